@@ -1,0 +1,62 @@
+//! The static exchange test: who comes out ahead if both sides keep capturing on one square.
+
+use super::{Move, MoveKind, Position, Role, SquareSet, attacks};
+
+/// A piece's worth in an exchange, in the search's units.
+#[inline(always)]
+pub fn exchange_value(role: Role) -> i32 {
+    [100, 400, 420, 640, 1250, 0][role.index()]
+}
+
+impl Position {
+    /// Whether a legal move gains at least `threshold`, when each side recaptures with its
+    /// cheapest piece for as long as that pays. Only the mover's pins are respected.
+    #[inline(always)]
+    pub(crate) fn exchange_gains(&self, mv: Move, threshold: i32) -> bool {
+        if mv.kind() == MoveKind::Castle {
+            return threshold <= 0;
+        }
+        let (board, to) = (&self.board, mv.to());
+        let promoted = mv.promotion().map_or(0, |role| exchange_value(role) - exchange_value(Role::Pawn));
+        let mut balance = self.victim(mv).map_or(0, exchange_value) + promoted - threshold;
+        if balance < 0 {
+            return false;
+        }
+        balance -= exchange_value(mv.promotion().unwrap_or(self.mover(mv).role()));
+        if balance >= 0 {
+            return true;
+        }
+
+        let mut occupied = board.occupied() ^ SquareSet::of(mv.from());
+        if mv.kind() == MoveKind::EnPassant {
+            occupied ^= SquareSet::of(to).advanced(!self.turn, 0);
+        }
+        let free = !self.pinned | attacks::ray(self.king(self.turn), to);
+        let mut attackers = board.attackers(to, occupied);
+        // `side` is the one that loses the test unless it recaptures.
+        let mut side = !self.turn;
+        loop {
+            attackers &= occupied;
+            let ready = attackers & board.side(side) & free;
+            let Some(role) = Role::ALL.into_iter().find(|&role| ready.meets(board.role(role))) else {
+                return side != self.turn;
+            };
+            if role == Role::King {
+                return attackers.meets(board.side(!side)) != (side == self.turn);
+            }
+            balance = -balance - 1 - exchange_value(role);
+            if balance >= 0 {
+                return side == self.turn;
+            }
+            let cheapest = (ready & board.role(role)).0;
+            occupied ^= SquareSet(cheapest & cheapest.wrapping_neg());
+            if matches!(role, Role::Pawn | Role::Bishop | Role::Queen) {
+                attackers |= attacks::bishop(to, occupied) & board.diagonal_sliders();
+            }
+            if matches!(role, Role::Rook | Role::Queen) {
+                attackers |= attacks::rook(to, occupied) & board.straight_sliders();
+            }
+            side = !side;
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! `kouprey datagen`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use anyhow::Result;
+use clap::value_parser;
+
+use super::{cores, progress};
+use crate::train::{Datagen, Openings};
+
+/// Play quick games and have a teacher label positions from them; run it again to resume
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  kouprey datagen data --teacher stockfish --book popular.epd=60 --book endings.epd=10")]
+pub struct Arguments {
+    /// The folder for the shards
+    folder: PathBuf,
+    /// The UCI engine that gives the labels
+    #[arg(long)]
+    teacher: PathBuf,
+    /// Starting positions, one FEN or EPD a line, with a weight [default: Chess960 starts]
+    #[arg(long, value_name = "FILE[=WEIGHT]")]
+    book: Vec<String>,
+    /// The number of the first shard, which seeds its games
+    #[arg(long, default_value_t = 0)]
+    first: u32,
+    /// How many shards to make
+    #[arg(long, default_value_t = 100)]
+    shards: u32,
+    /// Games in each shard
+    #[arg(long, default_value_t = 4000)]
+    games: u32,
+    /// Send one position in this many to the teacher
+    #[arg(long, default_value_t = 11, value_parser = value_parser!(u32).range(1..1000))]
+    one_in: u32,
+    /// Lines to ask for in each position
+    #[arg(long, default_value_t = 6, value_parser = value_parser!(u8).range(1..=32))]
+    lines: u8,
+    /// The depth of the teacher's search
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u8).range(1..))]
+    depth: u8,
+    /// Teachers to run at once
+    #[arg(long, default_value_t = cores(), value_parser = value_parser!(u16).range(1..=1024))]
+    jobs: u16,
+}
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    let Arguments { folder, teacher, first, shards, games, one_in, lines, depth, .. } = arguments;
+    let mut openings = Openings::default();
+    for book in &arguments.book {
+        let weighted = book.rsplit_once('=').and_then(|(path, weight)| Some((path, weight.parse().ok()?)));
+        let (path, weight) = weighted.unwrap_or((book, 1));
+        openings.add(path.as_ref(), weight)?;
+    }
+    let (bar, total) = (progress::bar(shards.into()), AtomicUsize::new(0));
+    let run = Datagen { teacher, folder, openings, games, one_in, lines, depth };
+    run.fill(first..first.saturating_add(shards), arguments.jobs.into(), |labels| {
+        bar.set_message(format!("{} new labels", total.fetch_add(labels, Relaxed) + labels));
+        bar.inc(1);
+    })?;
+    bar.finish_and_clear();
+    println!("{} new labels", total.into_inner());
+    Ok(ExitCode::SUCCESS)
+}

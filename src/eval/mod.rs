@@ -1,0 +1,31 @@
+//! The classical evaluation: a few readable terms. It plays the first training games, and
+//! explains a position where the network can only give a number.
+
+mod terms;
+
+use crate::chess::{Color, Position, Role};
+use terms::Phased;
+
+/// The names of the terms, in the order of [`explain`].
+pub const TERMS: [&str; 6] =
+    ["material", "placement", "advanced pawns", "mobility", "pawn structure", "king safety"];
+
+/// Each term in centipawns, from White's side.
+#[inline(always)]
+pub fn explain(position: &Position) -> [i32; 6] {
+    let board = position.board();
+    // From 24 with all the pieces on the board down to 0 with only pawns.
+    let minors = board.role(Role::Knight) | board.role(Role::Bishop);
+    let phase = (minors.len() + 2 * board.role(Role::Rook).len() + 4 * board.role(Role::Queen).len()).min(24) as i32;
+    let (white, black) = (terms::of(position, Color::White), terms::of(position, Color::Black));
+    std::array::from_fn(|term| {
+        let Phased(middlegame, endgame) = white[term] + black[term] * -1;
+        (middlegame * phase + endgame * (24 - phase)) / 24
+    })
+}
+
+/// The sum of the terms in centipawns, for the side to move.
+#[inline(always)]
+pub fn classical(position: &Position) -> i32 {
+    explain(position).iter().sum::<i32>() * position.turn().sign()
+}

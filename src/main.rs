@@ -1,0 +1,5 @@
+//! The `kouprey` program.
+
+fn main() -> std::process::ExitCode {
+    kouprey::cli::main()
+}

@@ -1,0 +1,24 @@
+//! The network that evaluates positions.
+//!
+//! Each side sees the board as a few active inputs ([`features`]), whose rows of weights add up
+//! to its *accumulator*. A move changes at most four inputs, so the sum is updated, not redone
+//! ([`accumulator`]). The two sums are clipped, squared and weighed into one score ([`kernels`]).
+
+mod accumulator;
+pub mod features;
+pub mod format;
+mod kernels;
+
+pub use accumulator::Evaluator;
+pub use format::{Network, NetworkError};
+
+/// Values in each side's accumulator.
+pub const WIDTH: usize = 512;
+/// The whole number that stands for 1.0 in an accumulator, and in an output weight.
+pub const INPUT_ONE: i32 = 255;
+pub const OUTPUT_ONE: i32 = 64;
+
+/// One input's weights, or a sum of such rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct Row(pub [i16; WIDTH]);

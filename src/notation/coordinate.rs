@@ -1,0 +1,44 @@
+//! Moves as two squares and a promotion, as UCI writes them.
+
+use std::fmt;
+
+use crate::chess::movegen::{Each, Filter};
+use crate::chess::{Move, Position, Role, Square, SquareSet, Variant};
+
+impl Move {
+    /// The second square in coordinate notation. Castling names the king's destination in
+    /// standard chess, and the rook wherever that could be mistaken for a step.
+    pub fn written_target(self, variant: Variant) -> Square {
+        let usual = variant == Variant::Standard && self.from().file() == 4 && self.to().file() % 7 == 0;
+        if usual { self.destination() } else { self.to() }
+    }
+
+    /// The move in coordinate notation, such as `e7e8q`.
+    pub fn coordinates(self, variant: Variant) -> String {
+        let mut text = format!("{}{}", self.from(), self.written_target(variant));
+        text.extend(self.promotion().map(|role| role.letter().to_ascii_lowercase()));
+        text
+    }
+}
+
+/// Coordinate notation for standard chess.
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.coordinates(Variant::Standard))
+    }
+}
+
+impl Position {
+    /// The legal move between two squares. Castling may be given in either spelling.
+    pub fn find_move(&self, from: Square, to: Square, promotion: Option<Role>) -> Option<Move> {
+        let filter = Filter { from: SquareSet::of(from), to: SquareSet::of(to) | self.castling(), ..Filter::ALL };
+        let mut found = None;
+        let mut keep = |mv: Move| {
+            if mv.promotion() == promotion && (mv.to() == to || mv.written_target(Variant::Standard) == to) {
+                found = Some(mv);
+            }
+        };
+        self.generate(filter, &mut Each(&mut keep));
+        found
+    }
+}

@@ -1,0 +1,216 @@
+//! FEN, with X-FEN and Shredder-FEN castling rights.
+
+use std::fmt::Write;
+use std::num::IntErrorKind;
+use std::str::FromStr;
+
+use crate::chess::{Board, Color, Piece, Position, Role, Setup, SetupError, Square, SquareSet, Variant, Wing};
+
+/// Why a text is not the FEN of a playable position.
+///
+/// ```
+/// let error = "8/8/8/8/8/8/8/K6x w - -".parse::<kouprey::Position>().unwrap_err();
+/// assert_eq!(error.to_string(), "'x' on rank 1 is not a piece letter or a digit from 1 to 8");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FenError {
+    /// It has this many fields.
+    #[error("a FEN has 4 to 6 fields (pieces, turn, castling, en passant, two counters), not {0}")]
+    Fields(usize),
+    /// It has this many ranks.
+    #[error("the board has {0} ranks, not 8")]
+    Ranks(usize),
+    /// This rank has too many or too few squares.
+    #[error("rank {0} does not have 8 squares")]
+    RankLength(u8),
+    /// This character, on this rank, means nothing.
+    #[error("{0:?} on rank {1} is not a piece letter or a digit from 1 to 8")]
+    Symbol(char, u8),
+    /// The second field.
+    #[error("the side to move is {0:?}, not w or b")]
+    Turn(String),
+    /// The third field.
+    #[error("the castling rights {0:?} are not -, letters from KQkq, or rook files")]
+    Castling(String),
+    /// The fourth field.
+    #[error("the en passant field {0:?} is not - or a square")]
+    EnPassant(String),
+    /// The fifth or sixth field.
+    #[error("the move counter {0:?} is not a whole number")]
+    Counter(String),
+    /// The text is well formed, but the position is not legal.
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+}
+
+/// A position read from FEN, with what had to be left out of it.
+///
+/// `text.parse::<Position>()` is the short way, and reads castling as Chess960 does.
+///
+/// ```
+/// use kouprey::{Fen, Variant};
+///
+/// let fen = Fen::read("4k3/8/8/8/8/8/8/R3K3 w KQ -", Variant::Standard)?;
+/// assert_eq!(fen.impossible_rights, "K");
+/// assert_eq!(fen.position.fen(), "4k3/8/8/8/8/8/8/R3K3 w Q - 0 1");
+/// # Ok::<(), kouprey::FenError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fen {
+    /// The position.
+    pub position: Position,
+    /// The castling letters that were dropped, because their king or rook is not in place.
+    pub impossible_rights: String,
+}
+
+impl Fen {
+    /// Reads a FEN; the two counters may be left out. `variant` decides whether `KQkq` mean the
+    /// corner rooks or the outermost ones. File letters always mean the rook on that file.
+    pub fn read(text: &str, variant: Variant) -> Result<Self, FenError> {
+        let fields: Vec<&str> = text.split_whitespace().collect();
+        let &[placement, turn, castling, en_passant, ref counters @ ..] = fields.as_slice() else {
+            return Err(FenError::Fields(fields.len()));
+        };
+        if counters.len() > 2 {
+            return Err(FenError::Fields(fields.len()));
+        }
+        let board = read_placement(placement)?;
+        let turn = match turn {
+            "w" | "W" => Color::White,
+            "b" | "B" => Color::Black,
+            other => return Err(FenError::Turn(other.into())),
+        };
+        let rights = read_rights(castling, &board, variant)?;
+        let en_passant = match en_passant {
+            "-" => None,
+            name => Some(name.parse().map_err(|_| FenError::EnPassant(name.into()))?),
+        };
+        let position = Position::new(Setup {
+            board,
+            turn,
+            castling: rights.iter().filter_map(|&(_, rook)| rook).collect(),
+            en_passant,
+            halfmove_clock: counters.first().map_or(Ok(0), |text| read_counter(text))?,
+            move_number: counters.get(1).map_or(Ok(1), |text| read_counter(text))?,
+        })?;
+        let kept = |rook: Option<Square>| rook.is_some_and(|rook| position.castling().contains(rook));
+        let dropped = rights.into_iter().filter(|&(_, rook)| !kept(rook));
+        Ok(Self { position, impossible_rights: dropped.map(|(letter, _)| letter).collect() })
+    }
+}
+
+fn read_placement(text: &str) -> Result<Board, FenError> {
+    let ranks = text.split('/').count();
+    if ranks != 8 {
+        return Err(FenError::Ranks(ranks));
+    }
+    let mut board = Board::empty();
+    for (rank, symbols) in (1..=8).rev().zip(text.split('/')) {
+        let mut file = 0;
+        for symbol in symbols.chars() {
+            match (symbol, Piece::from_symbol(symbol)) {
+                ('1'..='8', _) if file < 8 => file += symbol as u8 - b'0',
+                (_, Some(piece)) if file < 8 => {
+                    board.put(Square::at(file, rank - 1), piece);
+                    file += 1;
+                }
+                ('1'..='8', _) | (_, Some(_)) => return Err(FenError::RankLength(rank)),
+                _ => return Err(FenError::Symbol(symbol, rank)),
+            }
+        }
+        if file != 8 {
+            return Err(FenError::RankLength(rank));
+        }
+    }
+    Ok(board)
+}
+
+/// Each castling letter with the rook that it names, if there is such a rook.
+fn read_rights(text: &str, board: &Board, variant: Variant) -> Result<Vec<(char, Option<Square>)>, FenError> {
+    let read = |letter: char| {
+        let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
+        let on_file = |file| Square::at(file, color.rank(0));
+        let wing = match letter.to_ascii_lowercase() {
+            'k' => Wing::King,
+            'q' => Wing::Queen,
+            file @ 'a'..='h' => return Ok((letter, Some(on_file(file as u8 - b'a')))),
+            _ => return Err(FenError::Castling(text.into())),
+        };
+        let possible = |rook: &Square| {
+            variant == Variant::Chess960 || rook.file() % 7 == 0 && board.king(color) == Some(on_file(4))
+        };
+        Ok((letter, outermost_rook(board, color, wing).filter(possible)))
+    };
+    text.chars().filter(|&letter| letter != '-').map(read).collect()
+}
+
+/// The rook that X-FEN's `K` or `Q` means.
+fn outermost_rook(board: &Board, color: Color, wing: Wing) -> Option<Square> {
+    let king = board.king(color)?;
+    let rooks = board.of(color, Role::Rook) & SquareSet::rank(color.rank(0));
+    let on_wing = rooks.filter(|&rook| Wing::of(king, rook) == wing);
+    on_wing.max_by_key(|rook| rook.file().abs_diff(king.file()))
+}
+
+fn read_counter(text: &str) -> Result<u32, FenError> {
+    text.parse().or_else(|error: std::num::ParseIntError| match error.kind() {
+        IntErrorKind::PosOverflow => Ok(u32::MAX),
+        _ => Err(FenError::Counter(text.into())),
+    })
+}
+
+impl FromStr for Position {
+    type Err = FenError;
+
+    fn from_str(text: &str) -> Result<Self, FenError> {
+        Fen::read(text, Variant::Chess960).map(|fen| fen.position)
+    }
+}
+
+impl Position {
+    /// The FEN. Castling is in X-FEN, which for standard chess is the usual `KQkq`; an en passant
+    /// square is named only when the capture is legal.
+    pub fn fen(&self) -> String {
+        self.write_fen(false)
+    }
+
+    /// The FEN with castling rights as rook files.
+    pub fn shredder_fen(&self) -> String {
+        self.write_fen(true)
+    }
+
+    fn write_fen(&self, always_files: bool) -> String {
+        let mut fen = String::with_capacity(96);
+        for rank in (0..8).rev() {
+            let mut next_file = 0;
+            for (square, piece) in self.board().pieces_on(SquareSet::rank(rank)) {
+                push_gap(&mut fen, square.file() - next_file);
+                fen.push(piece.symbol());
+                next_file = square.file() + 1;
+            }
+            push_gap(&mut fen, 8 - next_file);
+            fen.push(if rank > 0 { '/' } else { ' ' });
+        }
+        fen.push_str(if self.turn() == Color::White { "w " } else { "b " });
+        for color in Color::ALL {
+            for (wing, usual) in [(Wing::King, 'k'), (Wing::Queen, 'q')] {
+                let Some(rook) = self.castling_rook(color, wing) else { continue };
+                let by_file = always_files || outermost_rook(self.board(), color, wing) != Some(rook);
+                let letter = if by_file { rook.file_letter() } else { usual };
+                fen.push(if color == Color::White { letter.to_ascii_uppercase() } else { letter });
+            }
+        }
+        if self.castling().is_empty() {
+            fen.push('-');
+        }
+        let en_passant = self.en_passant().map_or("-".into(), |square| square.to_string());
+        let _ = write!(fen, " {en_passant} {} {}", self.halfmove_clock(), self.move_number());
+        fen
+    }
+}
+
+fn push_gap(fen: &mut String, empty_squares: u8) {
+    if empty_squares > 0 {
+        fen.push(char::from(b'0' + empty_squares));
+    }
+}

@@ -1,0 +1,68 @@
+//! Correction history: by how much searches have disagreed with the evaluation in positions that
+//! share some feature with this one. All threads learn into the same tables.
+
+use std::io;
+use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
+
+use bytemuck::Zeroable;
+
+use super::history::{Arrival, damped};
+use super::tunables::*;
+use crate::chess::{Color, Position};
+use crate::memory::Pages;
+
+const SLOTS: usize = 16_384;
+const LIMIT: i32 = 1024;
+
+#[derive(Zeroable)]
+struct Tables {
+    /// By pawns, White's pieces or Black's pieces, and then the side to move.
+    by_key: [[[AtomicI16; 2]; SLOTS]; 3],
+    /// By a move of ours and the opponent's last move. It is hashed to stay small.
+    by_moves: [AtomicI16; 4 * SLOTS],
+}
+
+pub struct Corrections(Pages<Tables>);
+
+impl Corrections {
+    pub fn new() -> io::Result<Self> {
+        Pages::one().map(Self)
+    }
+
+    pub fn clear(&mut self) {
+        bytemuck::write_zeroes(&mut *self.0);
+    }
+
+    /// The position's entries, each with its weight.
+    #[inline(always)]
+    fn entries(&self, position: &Position, [last, ours, older]: [Arrival; 3]) -> [(&AtomicI16, i32); 5] {
+        let (tables, keys) = (&*self.0, position.keys());
+        let by_key = |table: usize, key: u64| &tables.by_key[table][key as usize % SLOTS][position.turn().index()];
+        let by_moves = |before: Arrival, salt: usize| &tables.by_moves[(before.index() * salt + last.index()) % (4 * SLOTS)];
+        [
+            (by_key(0, keys.pawns()), pawn_correction()),
+            (by_key(1, keys.pieces(Color::White)), piece_correction()),
+            (by_key(2, keys.pieces(Color::Black)), piece_correction()),
+            (by_moves(ours, 40_503), move_correction()),
+            (by_moves(older, 25_033), move_correction() / 2),
+        ]
+    }
+
+    /// What to add to the evaluation.
+    #[inline(always)]
+    pub fn get(&self, position: &Position, earlier: [Arrival; 3]) -> i32 {
+        let mut sum = 0;
+        for (entry, weight) in self.entries(position, earlier) {
+            sum += i32::from(entry.load(Relaxed)) * weight;
+        }
+        sum / LIMIT
+    }
+
+    #[inline(always)]
+    pub fn learn(&self, position: &Position, earlier: [Arrival; 3], error: i32, depth: i32) {
+        let step = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
+        for (entry, _) in self.entries(position, earlier) {
+            entry.store(damped(entry.load(Relaxed).into(), step, LIMIT), Relaxed);
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! Singular extension: searching a move deeper when it is the only good one.
+
+use super::Bound;
+use super::node::{Node, Query};
+use super::searcher::{Searcher, Stopped};
+use super::tunables::*;
+use crate::chess::Move;
+use crate::score::Score;
+
+const SINGULAR_DEPTH: i32 = 6;
+
+impl Searcher<'_> {
+    /// The plies to add to a move's search, or, as `Err`, a score that cuts the whole node because
+    /// other moves reach beta too.
+    #[inline(always)]
+    pub fn extension<const PV: bool>(&mut self, node: &Node, mv: Move) -> Result<Result<i32, Score>, Stopped> {
+        let (entry, Query { beta, depth, cut, excluded, .. }) = (&node.entry, node.query);
+        let worth_asking = Some(mv) == entry.mv
+            && depth >= SINGULAR_DEPTH + i32::from(node.was_pv)
+            && entry.depth >= depth - 3
+            && excluded.is_none()
+            // Extensions must not feed on each other for ever.
+            && (1..2 * self.root.depth as usize).contains(&self.ply);
+        let Some((score, Bound::Lower | Bound::Exact)) = entry.result.filter(|(score, _)| worth_asking && !score.is_decisive()) else {
+            return Ok(Ok(0));
+        };
+
+        let bar = score - singular_margin() * depth * (1 + i32::from(node.was_pv && !PV)) / 16;
+        let query = Query { excluded: Some(mv), ..Query::reaches(bar, (depth - 1) / 2, cut) };
+        let others = self.search::<false>(node.position, query)?;
+        Ok(match bar - others {
+            shortfall if shortfall > 0 && PV => Ok(1),
+            shortfall if shortfall > triple_margin() && !node.position.is_noisy(mv) => Ok(3),
+            shortfall if shortfall > double_margin() => Ok(2),
+            shortfall if shortfall > 0 => Ok(1),
+            _ if !PV && others >= beta && !others.is_decisive() => Err(others),
+            _ if score >= beta || cut => Ok(-2),
+            _ => Ok(0),
+        })
+    }
+}

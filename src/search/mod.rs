@@ -1,0 +1,33 @@
+//! The search: iterative-deepening alpha-beta.
+//!
+//! Read from the top down: [`threads`] starts every thread on [`deepen`], which calls [`node`]
+//! at growing depths. A node's steps are in [`prune`], [`extend`], [`reduce`] and [`learn`], and
+//! its leaves in [`quiesce`]. The rest are the tables and the clock that those consult.
+
+mod bench;
+mod clock;
+mod correction;
+mod deepen;
+mod extend;
+mod history;
+mod job;
+mod learn;
+mod node;
+mod picker;
+mod prune;
+mod quiesce;
+mod reduce;
+mod report;
+mod request;
+mod root;
+mod searcher;
+mod table;
+mod threads;
+mod threats;
+pub mod tunables;
+
+pub use bench::{BENCH_DEPTH, bench_positions};
+pub use job::Signals;
+pub use report::{Bound, Event, Line, Progress, Verdict};
+pub use request::{Clock, Limits, Request};
+pub use threads::Team;

@@ -1,0 +1,149 @@
+//! Pruning: nodes and moves that are so unlikely to matter that they are not searched.
+
+use super::Bound;
+use super::node::{Candidate, Node, Query};
+use super::picker::{Picker, Pile};
+use super::reduce::{PLY, base_reduction};
+use super::searcher::{Searcher, Stopped};
+use super::table::Entry;
+use super::threats::checks_directly;
+use super::tunables::*;
+use crate::chess::exchange_value;
+use crate::score::Score;
+
+const STATIC_CUT_DEPTH: i32 = 12;
+const RAZOR_DEPTH: i32 = 4;
+const NULL_DEPTH: i32 = 3;
+const NULL_VERIFY_DEPTH: i32 = 14;
+const PROBCUT_DEPTH: i32 = 5;
+const FUTILITY_DEPTH: i32 = 9;
+const HISTORY_PRUNE_DEPTH: i32 = 5;
+
+impl Searcher<'_> {
+    /// A score for a node off the principal variation, if one can be had cheaply.
+    #[inline(always)]
+    pub fn prune_node(&mut self, node: &mut Node) -> Result<Option<Score>, Stopped> {
+        let Query { alpha, beta, depth, excluded, .. } = node.query;
+        let Some(eval) = node.eval.filter(|_| excluded.is_none() && !beta.is_decisive()) else {
+            return Ok(None);
+        };
+        // A searched score is a better guess than the evaluation, where its bound allows.
+        let guess = node.entry.beyond(eval).filter(|score| !score.is_decisive()).unwrap_or(eval);
+
+        if !node.was_pv && depth <= STATIC_CUT_DEPTH && guess - static_margin(node) >= beta {
+            return Ok(Some(beta.towards(guess, 40)));
+        }
+        if depth <= RAZOR_DEPTH && guess + razor_margin() * depth < alpha {
+            let score = self.quiesce::<false>(node.position, alpha, beta)?;
+            if score <= alpha {
+                return Ok(Some(score));
+            }
+        }
+        if let Some(score) = self.try_null_move(node, eval, guess)? {
+            return Ok(Some(score));
+        }
+        self.try_probcut(node, eval)
+    }
+
+    /// If the mover is still above beta after passing, a real move almost surely is too.
+    #[inline(always)]
+    fn try_null_move(&mut self, node: &Node, eval: Score, guess: Score) -> Result<Option<Score>, Stopped> {
+        let (position, Query { beta, depth, cut, .. }) = (node.position, node.query);
+        // With only king and pawns, being obliged to move is often what loses.
+        let may_pass = self.frame(-1).mv.is_some() && self.ply >= self.no_null_before && position.has_pieces(position.turn());
+        let promising = cut && guess >= beta && eval >= beta + null_margin() - null_margin_per_ply() * depth;
+        if !(depth >= NULL_DEPTH && promising && may_pass) {
+            return Ok(None);
+        }
+        let depth_left = depth - 4 - depth / 3 - ((guess - beta) / null_lead_per_ply()).min(3);
+        let child = self.enter_null(position);
+        let score = -self.search::<false>(&child, Query::reaches(-beta + 1, depth_left, false))?;
+        self.leave_null();
+        if score < beta {
+            return Ok(None);
+        }
+        // A mate found by passing is not a real one.
+        let score = if score.is_win() { beta } else { score };
+        if depth < NULL_VERIFY_DEPTH || self.no_null_before > 0 {
+            return Ok(Some(score));
+        }
+        self.no_null_before = self.ply + 1 + 3 * depth_left as usize / 4;
+        let verified = self.search::<false>(position, Query::reaches(beta, depth_left, false))?;
+        self.no_null_before = 0;
+        Ok((verified >= beta).then_some(score))
+    }
+
+    /// A capture that beats beta by a wide margin in a shallow search would beat it in a deep one.
+    #[inline(always)]
+    fn try_probcut(&mut self, node: &mut Node, eval: Score) -> Result<Option<Score>, Stopped> {
+        let (position, Query { beta, depth, cut, .. }) = (node.position, node.query);
+        let bar = beta + probcut_margin() - probcut_improving() * i32::from(node.improving);
+        if depth < PROBCUT_DEPTH || bar.is_decisive() || node.entry.result.is_some_and(|(score, _)| score < bar) {
+            return Ok(None);
+        }
+        self.prepare_moves(node);
+        let context = self.context(position, node.threats.all());
+        let (mut pile, mut child) = (Pile::new(), *position);
+        let mut picker = Picker::noisy(&mut pile, node.entry.mv.filter(|&mv| position.is_noisy(mv)));
+        while let Some(mv) = picker.next(self.cpu, self.histories, &context, &node.threats) {
+            if !position.exchange_gains(mv, (bar - eval).max(1)) {
+                continue;
+            }
+            self.enter(position, mv, &mut child);
+            let mut score = -self.quiesce::<false>(&child, -bar, -bar + 1)?;
+            if score >= bar {
+                score = -self.search::<false>(&child, Query::reaches(-bar + 1, depth - 4, !cut))?;
+            }
+            self.leave();
+            if score >= bar {
+                let result = Some((score, Bound::Lower));
+                let entry = Entry { mv: Some(mv), result, eval: node.raw_eval, depth: depth - 3, was_pv: node.was_pv };
+                self.memory.table.store(position, self.ply, entry);
+                return Ok(Some(if score.is_decisive() { score } else { score - (bar - beta) }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether to skip a move. It may also tell the picker to give no more quiet ones.
+    #[inline(always)]
+    pub fn prune_move(&mut self, node: &Node, candidate: Candidate, picker: &mut Picker) -> bool {
+        let (position, Query { alpha, depth, .. }) = (node.position, node.query);
+        let Candidate { mv, number, is_quiet, history } = candidate;
+        if !position.has_pieces(position.turn()) && depth > 2 {
+            return false;
+        }
+        if number >= (3 + depth * depth) >> i32::from(!node.improving) {
+            picker.wants_quiets = false;
+        }
+        let reduced_depth = depth - base_reduction(depth, number) / PLY;
+        let falls_short = |margin: i32| node.eval.is_some_and(|eval| eval + margin <= alpha) && !checks_directly(position, mv);
+
+        let allowed_loss = if is_quiet {
+            if depth <= HISTORY_PRUNE_DEPTH && history < -history_prune() * depth {
+                return true;
+            }
+            let reduced_depth = (reduced_depth + history / history_per_prune_ply()).max(0);
+            if reduced_depth <= FUTILITY_DEPTH && falls_short(futility_base() + futility_per_ply() * reduced_depth) {
+                picker.wants_quiets = false;
+                return true;
+            }
+            quiet_loss() * reduced_depth * reduced_depth
+        } else {
+            let gain = position.victim(mv).map_or(0, exchange_value);
+            let hope = capture_futility_base() + capture_futility_per_ply() * depth + gain / 4;
+            if picker.is_at_bad_noisy() && depth <= FUTILITY_DEPTH && falls_short(hope) {
+                return true;
+            }
+            (noisy_loss() * depth + history / 64).max(0)
+        };
+        !position.exchange_gains(mv, -allowed_loss)
+    }
+}
+
+/// How far above beta the evaluation must be for the node to be cut unsearched.
+#[inline(always)]
+fn static_margin(node: &Node) -> i32 {
+    let doubt = node.correction.abs() * static_cut_doubt() / 100;
+    static_cut_margin() * node.query.depth - static_cut_improving() * i32::from(node.improving) + doubt
+}

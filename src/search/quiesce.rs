@@ -1,0 +1,119 @@
+//! Quiescence: at the leaves, captures are played out so that only calm positions are evaluated.
+
+use super::Bound;
+use super::picker::{Picker, Pile};
+use super::searcher::{Searcher, Stopped};
+use super::table::{Entry, UNSEARCHED};
+use super::threats::{Threats, checks_directly};
+use super::tunables::*;
+use crate::chess::{Move, Position, SquareSet, attacks, exchange_value};
+use crate::score::Score;
+
+/// Ordinary captures tried at one node.
+const MOST_CAPTURES: i32 = 2;
+
+impl Searcher<'_> {
+    #[inline(always)]
+    pub fn quiesce<const PV: bool>(&mut self, position: &Position, alpha: Score, beta: Score) -> Result<Score, Stopped> {
+        self.cpu.run(#[inline(always)] move || self.visit_leaf::<PV>(position, alpha, beta))
+    }
+
+    #[inline(always)]
+    fn visit_leaf<const PV: bool>(&mut self, position: &Position, mut alpha: Score, mut beta: Score) -> Result<Score, Stopped> {
+        self.check_limits()?;
+        if let Some(score) = self.settle_by_rule::<PV>(position, &mut alpha, &mut beta) {
+            return Ok(score);
+        }
+        let mut entry = self.memory.table.probe(position, self.ply);
+        if !PV && let Some(score) = entry.beyond(beta) {
+            return Ok(score);
+        }
+
+        // Out of check the mover need not capture, and may stand on the evaluation.
+        let (mut best, mut eval) = (-Score::mating(self.ply), None);
+        if !position.in_check() {
+            let is_new = entry.eval.is_none();
+            let raw = match entry.eval {
+                Some(raw) => raw,
+                None => self.raw_eval(position),
+            };
+            let (corrected, _) = self.corrected(position, raw);
+            (entry.eval, eval) = (Some(raw), Some(corrected));
+            best = entry.beyond(corrected).filter(|score| !score.is_decisive()).unwrap_or(corrected);
+            if best >= beta {
+                if is_new {
+                    self.memory.table.store(position, self.ply, Entry { result: None, depth: UNSEARCHED, ..entry });
+                }
+                return Ok(best.towards(beta, 50));
+            }
+            alpha = alpha.max(best);
+        }
+
+        let (score, mv) = self.try_captures::<PV>(position, entry.mv, eval, best, alpha, beta)?;
+        let (score, bound) = if score >= beta { (score.towards(beta, 50), Bound::Lower) } else { (score, Bound::Upper) };
+        self.memory.table.store(position, self.ply, Entry { mv, result: Some((score, bound)), depth: 0, ..entry });
+        Ok(score)
+    }
+
+    /// Tries the captures, or in check (when there is no `eval`) the evasions.
+    #[inline(always)]
+    fn try_captures<const PV: bool>(
+        &mut self,
+        position: &Position,
+        table_move: Option<Move>,
+        eval: Option<Score>,
+        mut best: Score,
+        mut alpha: Score,
+        beta: Score,
+    ) -> Result<(Score, Option<Move>), Stopped> {
+        let (board, them) = (position.board(), !position.turn());
+        // The full map of attacks costs more here than it gains.
+        let attacked: SquareSet = attacks::pawns(them, board.of(them, crate::Role::Pawn));
+        let (context, threats) = (self.context(position, attacked), Threats::default());
+        let mut pile = Pile::new();
+        let table_move = table_move.filter(|&mv| (position.in_check() || position.is_noisy(mv)) && position.is_legal(mv));
+        let mut picker = Picker::noisy(&mut pile, table_move);
+        picker.wants_quiets = position.in_check();
+        let last_target = self.frame(-1).mv.map(Move::to);
+        let (mut best_move, mut number) = (None, 0);
+
+        while let Some(mv) = picker.next(self.cpu, self.histories, &context, &threats) {
+            number += 1;
+            if !best.is_loss() {
+                if Some(mv.to()) != last_target && mv.promotion().is_none() && !checks_directly(position, mv) {
+                    if number > MOST_CAPTURES {
+                        continue;
+                    }
+                    if let Some(hope) = eval.map(|eval| eval + quiesce_futility()) {
+                        let at_most = hope + position.victim(mv).map_or(0, exchange_value);
+                        if at_most <= alpha || hope <= alpha && !position.exchange_gains(mv, 1) {
+                            best = best.max(Score::estimate(if at_most <= alpha { at_most.0 } else { hope.0 }));
+                            continue;
+                        }
+                    }
+                }
+                if !position.exchange_gains(mv, -quiesce_loss()) {
+                    continue;
+                }
+            }
+            let mut child = *position;
+            self.enter(position, mv, &mut child);
+            let score = -self.quiesce::<PV>(&child, -beta, -alpha)?;
+            self.leave();
+
+            best = best.max(score);
+            // One way out of check is enough to know that it is not mate.
+            picker.wants_quiets &= best.is_loss();
+            if score > alpha {
+                (alpha, best_move) = (score, Some(mv));
+                if PV {
+                    self.extend_line(mv);
+                }
+                if score >= beta {
+                    break;
+                }
+            }
+        }
+        Ok((best, best_move))
+    }
+}

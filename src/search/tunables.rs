@@ -1,0 +1,149 @@
+//! Every tuned number of the search, named once with its range.
+//!
+//! Each is a function that folds to a constant, unless the `tune` feature makes them UCI options.
+//! Margins are in the search's units, where a pawn given up in an exchange is 100. Reductions are
+//! in 1/1024 of a ply.
+
+macro_rules! tunables {
+    ($($(#[$doc:meta])* $name:ident = $value:literal in $range:expr;)*) => {
+        $(
+            $(#[$doc])*
+            #[inline(always)]
+            pub fn $name() -> i32 {
+                #[cfg(feature = "tune")]
+                return ALL[Index::$name as usize].value.load(std::sync::atomic::Ordering::Relaxed);
+                #[cfg(not(feature = "tune"))]
+                $value
+            }
+        )*
+
+        #[cfg(feature = "tune")]
+        #[allow(non_camel_case_types)]
+        enum Index { $($name),* }
+
+        #[cfg(feature = "tune")]
+        pub static ALL: [Tunable; [$($value),*].len()] = [$(Tunable {
+            name: stringify!($name),
+            default: $value,
+            range: $range,
+            value: std::sync::atomic::AtomicI32::new($value),
+        }),*];
+    };
+}
+
+#[cfg(feature = "tune")]
+pub struct Tunable {
+    pub name: &'static str,
+    pub default: i32,
+    pub range: std::ops::RangeInclusive<i32>,
+    pub value: std::sync::atomic::AtomicI32,
+}
+
+tunables! {
+    /// Half the first aspiration window.
+    window = 16 in 5..=40;
+    /// The window also grows by the score squared over this.
+    window_score_divisor = 14000 in 4000..=40000;
+    /// Percent by which the window grows after a miss.
+    window_growth = 40 in 15..=100;
+
+    /// With no pieces left the evaluation counts this many 1024ths; each minor piece adds 8.
+    bare_scale = 860 in 600..=1100;
+
+    /// Lead over beta, per ply of depth, at which a node is cut unsearched.
+    static_cut_margin = 72 in 30..=150;
+    /// Taken off that margin when the evaluation is improving.
+    static_cut_improving = 70 in 0..=150;
+    /// Added to that margin, in percent of the correction: an unsure evaluation cuts less.
+    static_cut_doubt = 50 in 0..=150;
+    /// Shortfall from alpha, per ply of depth, at which only captures are searched.
+    razor_margin = 300 in 150..=600;
+    /// Lead over beta needed to try a null move, less the next for each ply of depth.
+    null_margin = 160 in 0..=400;
+    null_margin_per_ply = 12 in 0..=30;
+    /// Lead over beta that takes another ply off the null move's search.
+    null_lead_per_ply = 200 in 100..=400;
+    /// Lead over beta that a capture must hold in a shallow search to cut the node.
+    probcut_margin = 230 in 120..=400;
+    probcut_improving = 55 in 0..=120;
+
+    /// Shortfall from alpha at which quiet moves are skipped: a base, and more for each ply.
+    futility_base = 170 in 50..=350;
+    futility_per_ply = 105 in 50..=200;
+    /// The same for captures that lose their exchange.
+    capture_futility_base = 100 in 0..=300;
+    capture_futility_per_ply = 130 in 50..=250;
+    /// Bad history, per ply of depth, at which a quiet move is skipped.
+    history_prune = 3000 in 1000..=7000;
+    /// History that counts as a ply of depth when pruning.
+    history_per_prune_ply = 7000 in 3000..=16000;
+    /// Material that a capture may lose per ply, and a quiet move per ply squared.
+    noisy_loss = 100 in 40..=180;
+    quiet_loss = 20 in 5..=50;
+    /// In quiescence: what a capture may gain beyond its victim, and what it may lose.
+    quiesce_futility = 200 in 80..=400;
+    quiesce_loss = 70 in 0..=150;
+
+    /// In 16ths per ply: how far all other moves must fall short of the table's.
+    singular_margin = 16 in 6..=40;
+    /// Further shortfalls that extend by two plies, and a quiet move by three.
+    double_margin = 15 in 0..=60;
+    triple_margin = 100 in 30..=250;
+
+    /// A late move's reduction is the base plus the slope times ln(depth) × ln(move number).
+    reduction_base = 700 in 0..=1600;
+    reduction_slope = 410 in 250..=600;
+    reduce_noisy_less = 1000 in 0..=2000;
+    reduce_off_pv = 700 in 0..=1800;
+    reduce_cut_node = 1700 in 500..=2600;
+    reduce_not_improving = 650 in 0..=1500;
+    reduce_noisy_table_move = 950 in 0..=1800;
+    reduce_cutting_child = 900 in 0..=1800;
+    reduce_was_pv_less = 1150 in 0..=2200;
+    reduce_check_less = 950 in 0..=1800;
+    /// For each 8,192 of history.
+    reduce_quiet_history = 850 in 300..=1800;
+    reduce_noisy_history = 700 in 0..=1800;
+    /// For each unit of correction.
+    reduce_correction = 5 in 0..=14;
+    /// Lead over the best score at which a reduced move is searched again a ply deeper.
+    deeper_margin = 50 in 15..=120;
+    /// Lead under which it is searched again a ply shallower.
+    shallower_margin = 10 in 0..=30;
+    /// Loss of evaluation by a reduced move at which its search loses another ply.
+    hindsight_margin = 100 in 30..=250;
+
+    /// History changes grow by this much a ply, up to a cap.
+    bonus_per_ply = 260 in 100..=450;
+    bonus_cap = 2400 in 1200..=3600;
+    penalty_per_ply = 280 in 100..=600;
+    penalty_cap = 1400 in 600..=3000;
+    /// Percent of a bonus that the opponent's move earns when no reply is good enough.
+    unrefuted_share = 60 in 0..=150;
+    /// History for each unit by which a quiet move changed the evaluation.
+    eval_feedback = 6 in 0..=16;
+    /// Ordering bonus for a safe check, and for leaving (not entering) a cheaper piece's attack.
+    check_order = 8000 in 0..=20000;
+    escape_order = 8000 in 0..=20000;
+
+    /// What a full correction entry adds to the evaluation.
+    pawn_correction = 80 in 20..=180;
+    piece_correction = 70 in 20..=180;
+    move_correction = 70 in 20..=180;
+
+    /// The clock is spread over this many moves.
+    moves_ahead = 22 in 14..=36;
+    /// The rest are percentages. The soft limit, of an even share of the time.
+    soft_time = 66 in 40..=100;
+    increment_share = 94 in 50..=100;
+    /// The hard limit, of the whole clock.
+    hard_time = 65 in 35..=78;
+    /// The hard limit is also at most this many soft ones.
+    most_overrun = 6 in 3..=10;
+    share_time_base = 250 in 200..=320;
+    share_time_slope = 160 in 100..=190;
+    stable_time = 72 in 50..=110;
+    unstable_time = 120 in 40..=220;
+    /// The fall in score that would double the time, were it not capped.
+    fall_time_scale = 120 in 40..=400;
+}
