@@ -38,10 +38,12 @@ impl Engine {
     /// An engine with one thread and the embedded network. It fails only if the system refuses
     /// the memory or the thread.
     pub fn new() -> io::Result<Self> {
-        let mut team = Team::new(Network::embedded().map_err(io::Error::other)?, Self::DEFAULT_HASH)?;
+        let mut team =
+            Team::new(Network::embedded().map_err(io::Error::other)?, Self::DEFAULT_HASH)?;
         let (commands, inbox) = unbounded::<Command>();
         let work = move || inbox.iter().for_each(|command| command(&mut team));
-        let thread = thread::Builder::new().name("search".into()).stack_size(Team::STACK).spawn(work)?;
+        let thread =
+            thread::Builder::new().name("search".into()).stack_size(Team::STACK).spawn(work)?;
         Ok(Self { worker: Some((commands, thread)), searches: Vec::new() })
     }
 
@@ -145,7 +147,8 @@ impl Search {
     /// # Panics
     /// If the result has already been taken from [`Search::events`].
     pub fn wait(self) -> Verdict {
-        let verdict = |event| if let Event::BestMove(verdict) = event { Some(verdict) } else { None };
+        let verdict =
+            |event| if let Event::BestMove(verdict) = event { Some(verdict) } else { None };
         self.events.iter().find_map(verdict).expect("the result was already taken")
     }
 }

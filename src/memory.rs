@@ -50,10 +50,15 @@ impl<T: Zeroable> Pages<T> {
 pub fn require_free(bytes: usize) -> io::Result<()> {
     let Some(Ok(mut system)) = (bytes > MODEST).then(System::new) else { return Ok(()) };
     system.refresh_memory();
-    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    let container = system
+        .cgroup_limits()
+        .map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
     match system.available_memory().min(container) {
         free if free >= bytes as u64 => Ok(()),
-        free => Err(io::Error::new(io::ErrorKind::OutOfMemory, format!("only {} MB of memory is free", free >> 20))),
+        free => Err(io::Error::new(
+            io::ErrorKind::OutOfMemory,
+            format!("only {} MB of memory is free", free >> 20),
+        )),
     }
 }
 

@@ -78,7 +78,11 @@ impl Score {
     /// The score `percent` of the way towards `other`, unless either is proven.
     #[inline(always)]
     pub(crate) fn towards(self, other: Self, percent: i32) -> Self {
-        if self.is_decisive() || other.is_decisive() { self } else { self + (other - self) * percent / 100 }
+        if self.is_decisive() || other.is_decisive() {
+            self
+        } else {
+            self + (other - self) * percent / 100
+        }
     }
 
     /// Half-moves until either side is mated.
@@ -103,7 +107,9 @@ impl Score {
 
     /// The chances of a win, a draw and a loss in Kouprey's games against itself, per mille.
     pub fn wdl(self) -> [u16; 3] {
-        let wins = |units: i32| (1000.0 / (1.0 + ((EVEN_CHANCE - f64::from(units)) / SPREAD).exp())).round() as u16;
+        let wins = |units: i32| {
+            (1000.0 / (1.0 + ((EVEN_CHANCE - f64::from(units)) / SPREAD).exp())).round() as u16
+        };
         let (win, loss) = (wins(self.0), wins(-self.0));
         [win, 1000 - win - loss, loss]
     }

@@ -17,7 +17,8 @@ impl Position {
             return threshold <= 0;
         }
         let (board, to) = (&self.board, mv.to());
-        let promoted = mv.promotion().map_or(0, |role| exchange_value(role) - exchange_value(Role::Pawn));
+        let promoted =
+            mv.promotion().map_or(0, |role| exchange_value(role) - exchange_value(Role::Pawn));
         let mut balance = self.victim(mv).map_or(0, exchange_value) + promoted - threshold;
         if balance < 0 {
             return false;
@@ -38,7 +39,8 @@ impl Position {
         loop {
             attackers &= occupied;
             let ready = attackers & board.side(side) & free;
-            let Some(role) = Role::ALL.into_iter().find(|&role| ready.meets(board.role(role))) else {
+            let Some(role) = Role::ALL.into_iter().find(|&role| ready.meets(board.role(role)))
+            else {
                 return side != self.turn;
             };
             if role == Role::King {

@@ -1,7 +1,9 @@
 //! Making moves. There is no unmaking: a position is small, so callers keep a copy.
 
 use super::position::EnPassant;
-use super::{Color, Move, MoveKind, Piece, Played, Position, Role, Square, SquareSet, Wing, zobrist};
+use super::{
+    Color, Move, MoveKind, Piece, Played, Position, Role, Square, SquareSet, Wing, zobrist,
+};
 
 impl Position {
     /// What a legal move would do.
@@ -14,7 +16,8 @@ impl Position {
             MoveKind::Plain => plain,
             MoveKind::Promotion(role) => Played { promotion: Some(role), ..plain },
             MoveKind::EnPassant => {
-                let victim = (Piece::new(!self.turn, Role::Pawn), Square::at(to.file(), from.rank()));
+                let victim =
+                    (Piece::new(!self.turn, Role::Pawn), Square::at(to.file(), from.rank()));
                 Played { captured: Some(victim), ..plain }
             }
             MoveKind::Castle => {
@@ -28,22 +31,22 @@ impl Position {
     #[inline(always)]
     pub(crate) fn make(&mut self, mv: Move) -> Played {
         let played = self.describe(mv);
-self.apply(&played);
-played
-}
+        self.apply(&played);
+        played
+    }
 
-/// Overwrites `next` with the position after a legal move. Reading the move's pieces from the
-/// original is faster than waiting for the copy.
-#[inline(always)]
-pub(crate) fn make_into(&self, mv: Move, next: &mut Self) -> Played {
-let played = self.describe(mv);
-*next = *self;
-next.apply(&played);
-played
-}
+    /// Overwrites `next` with the position after a legal move. Reading the move's pieces from the
+    /// original is faster than waiting for the copy.
+    #[inline(always)]
+    pub(crate) fn make_into(&self, mv: Move, next: &mut Self) -> Played {
+        let played = self.describe(mv);
+        *next = *self;
+        next.apply(&played);
+        played
+    }
 
-#[inline(always)]
-fn apply(&mut self, played: &Played) {
+    #[inline(always)]
+    fn apply(&mut self, played: &Played) {
         let Played { piece, from, to, captured, .. } = *played;
         let us = self.turn;
 
@@ -57,7 +60,8 @@ fn apply(&mut self, played: &Played) {
         }
         self.put(to, played.placed());
 
-        let home = if piece.role() == Role::King { SquareSet::rank(us.rank(0)) } else { SquareSet::EMPTY };
+        let home =
+            if piece.role() == Role::King { SquareSet::rank(us.rank(0)) } else { SquareSet::EMPTY };
         let lost_rights = self.castling & (home | SquareSet::of(from) | SquareSet::of(to));
         self.castling ^= lost_rights;
         self.keys.toggle_rights(lost_rights);
@@ -68,7 +72,8 @@ fn apply(&mut self, played: &Played) {
             self.halfmove_clock = 0;
         }
         if by_pawn & (from.index() ^ to.index() == 16) {
-            self.offer_en_passant(Square::at(from.file(), us.rank(2))); }
+            self.offer_en_passant(Square::at(from.file(), us.rank(2)));
+        }
     }
 
     /// The position after a move that is known to be legal.

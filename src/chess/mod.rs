@@ -7,6 +7,7 @@
 pub(crate) mod attacks;
 mod board;
 mod exchange;
+mod illegal;
 mod make;
 pub(crate) mod movegen;
 mod movement;
@@ -20,9 +21,10 @@ pub(crate) mod zobrist;
 
 pub use board::{Board, Occupied};
 pub(crate) use exchange::exchange_value;
+pub use illegal::IllegalMove;
 pub use movement::Gait;
-pub use moves::{Move, MoveKind, MoveList, Played, Wing};
 pub(crate) use moves::MAX_MOVES;
+pub use moves::{Move, MoveKind, MoveList, Played, Wing};
 pub use piece::{Color, Piece, Role};
 pub use position::{Position, Setup, SetupError, Variant};
 pub use square::{Square, SquareError};

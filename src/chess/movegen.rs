@@ -2,7 +2,9 @@
 //! tests them; a [`Filter`] narrows the work to the moves that the caller wants.
 
 use super::movement::{E, W};
-use super::{Color, Move, MoveKind, MoveList, Piece, Position, Role, Square, SquareSet, Wing, attacks};
+use super::{
+    Color, Move, MoveKind, MoveList, Piece, Position, Role, Square, SquareSet, Wing, attacks,
+};
 
 /// Which moves to generate.
 #[derive(Clone, Copy)]
@@ -17,7 +19,8 @@ pub struct Filter {
 }
 
 impl Filter {
-    pub const ALL: Self = Self { from: SquareSet::ALL, to: SquareSet::ALL, noisy: true, quiet: true };
+    pub const ALL: Self =
+        Self { from: SquareSet::ALL, to: SquareSet::ALL, noisy: true, quiet: true };
     pub const NOISY: Self = Self { quiet: false, ..Self::ALL };
     pub const QUIET: Self = Self { noisy: false, ..Self::ALL };
 }
@@ -44,7 +47,11 @@ impl<F: FnMut(Move)> Sink for Each<F> {
     #[inline(always)]
     fn pawns(&mut self, travel: isize, targets: SquareSet, kind: MoveKind) {
         for to in targets {
-            self.0(Move::new(Square::from_index(to.index().wrapping_add_signed(-travel)), to, kind));
+            self.0(Move::new(
+                Square::from_index(to.index().wrapping_add_signed(-travel)),
+                to,
+                kind,
+            ));
         }
     }
 }
@@ -88,7 +95,8 @@ impl Position {
     /// Whether a move, perhaps from another position, is legal in this one.
     #[inline(always)]
     pub fn is_legal(&self, mv: Move) -> bool {
-        let filter = Filter { from: SquareSet::of(mv.from()), to: SquareSet::of(mv.to()), ..Filter::ALL };
+        let filter =
+            Filter { from: SquareSet::of(mv.from()), to: SquareSet::of(mv.to()), ..Filter::ALL };
         let mut found = false;
         self.generate(filter, &mut Each(|legal| found |= legal == mv));
         found
@@ -135,7 +143,9 @@ impl Position {
             }
             if filter.quiet && !self.in_check() {
                 for rook in self.castling & board.side(self.turn) & filter.to {
-                    if self.castling_obstacles(rook).is_empty() && self.castling_dangers(rook).is_empty() {
+                    if self.castling_obstacles(rook).is_empty()
+                        && self.castling_dangers(rook).is_empty()
+                    {
                         sink.piece(king, SquareSet::of(rook), MoveKind::Castle);
                     }
                 }
@@ -163,7 +173,14 @@ impl Position {
 
     /// Pushes, captures and promotions of `pawns` that end in `allowed`.
     #[inline(always)]
-    fn pawn_steps(&self, us: Color, pawns: SquareSet, filter: Filter, allowed: SquareSet, sink: &mut impl Sink) {
+    fn pawn_steps(
+        &self,
+        us: Color,
+        pawns: SquareSet,
+        filter: Filter,
+        allowed: SquareSet,
+        sink: &mut impl Sink,
+    ) {
         let (empty, last_rank) = (!self.board.occupied(), SquareSet::rank(us.rank(7)));
         let ahead = 8 * us.sign() as isize;
         let pushes = pawns.advanced(us, 0) & empty;
@@ -226,7 +243,8 @@ impl Position {
     #[inline(always)]
     fn attacked_among(&self, zone: SquareSet, occupied: SquareSet) -> SquareSet {
         let (board, them) = (&self.board, !self.turn);
-        let mut attacked = attacks::pawns(them, board.of(them, Role::Pawn)) | attacks::king(self.king(them));
+        let mut attacked =
+            attacks::pawns(them, board.of(them, Role::Pawn)) | attacks::king(self.king(them));
         for from in board.of(them, Role::Knight) {
             attacked |= attacks::knight(from);
         }

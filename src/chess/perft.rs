@@ -21,11 +21,16 @@ fn count(cpu: Cpu, position: &Position, depth: u8) -> u64 {
                 let mut moves = MoveList::new();
                 position.generate(Filter::ALL, &mut Each(|mv| moves.push(mv)));
                 let (mut next, mut total) = (*position, 0);
-for &mv in &moves {
-    position.make_into(mv, &mut next);
-    total += if depth == 2 { next.count_moves() as u64 } else { count(cpu, &next, depth - 1) };
-}
-total },
+                for &mv in &moves {
+                    position.make_into(mv, &mut next);
+                    total += if depth == 2 {
+                        next.count_moves() as u64
+                    } else {
+                        count(cpu, &next, depth - 1)
+                    };
+                }
+                total
+            },
         ),
     }
 }

@@ -157,7 +157,9 @@ impl Position {
         for color in Color::ALL {
             let (king, home) = (position.king(color), SquareSet::rank(color.rank(0)));
             for rook in setup.castling & setup.board.of(color, Role::Rook) & home {
-                if home.contains(king) && position.castling_rook(color, Wing::of(king, rook)).is_none() {
+                if home.contains(king)
+                    && position.castling_rook(color, Wing::of(king, rook)).is_none()
+                {
                     position.castling |= SquareSet::of(rook);
                 }
             }
@@ -171,7 +173,7 @@ impl Position {
     }
 
     /// Whether the opponent's last move can have been a double push over `square`.
-    fn was_passed_over(&self, square: Square) -> bool {
+    pub(super) fn was_passed_over(&self, square: Square) -> bool {
         let (passed, board) = (SquareSet::of(square), &self.board);
         square.rank() == self.turn.rank(5)
             && passed.advanced(!self.turn, 0).meets(board.of(!self.turn, Role::Pawn))
@@ -200,7 +202,10 @@ impl Position {
     }
 
     fn starting_from(board: Board) -> Self {
-        Self::from_valid(Setup { castling: board.role(Role::Rook), ..Setup::new(board, Color::White) })
+        Self::from_valid(Setup {
+            castling: board.role(Role::Rook),
+            ..Setup::new(board, Color::White)
+        })
     }
 
     /// The facts of this position, to be changed and checked again.
@@ -241,13 +246,20 @@ impl Position {
 
     /// The rook with which a side may still castle on a wing.
     pub fn castling_rook(&self, color: Color, wing: Wing) -> Option<Square> {
-        (self.castling & self.board.side(color)).find(|&rook| Wing::of(self.king(color), rook) == wing)
+        (self.castling & self.board.side(color))
+            .find(|&rook| Wing::of(self.king(color), rook) == wing)
     }
 
     /// `Chess960` if some castling right could not exist in standard chess.
     pub fn variant(&self) -> Variant {
-        let usual = |(rook, piece): (Square, Piece)| rook.file() % 7 == 0 && self.king(piece.color()).file() == 4;
-        if self.board.pieces_on(self.castling).all(usual) { Variant::Standard } else { Variant::Chess960 }
+        let usual = |(rook, piece): (Square, Piece)| {
+            rook.file() % 7 == 0 && self.king(piece.color()).file() == 4
+        };
+        if self.board.pieces_on(self.castling).all(usual) {
+            Variant::Standard
+        } else {
+            Variant::Chess960
+        }
     }
 
     /// The square on which a pawn can legally capture en passant.

@@ -78,7 +78,8 @@ impl Square {
 
     /// The file, from 0 for a to 7 for h.
     #[inline(always)]
-    pub const fn file(self) -> u8 { self.index & 7
+    pub const fn file(self) -> u8 {
+        self.index & 7
     }
 
     /// The rank, from 0 for the first to 7 for the eighth.
@@ -95,7 +96,8 @@ impl Square {
     /// The square one 0x88 step away (1 is a file, 16 a rank), unless that is off the board.
     #[inline(always)]
     pub const fn step(self, by: i8) -> Option<Self> {
-        let to = self.cell.wrapping_add_signed(by); if to & 0x88 == 0 { Some(Self::at(to & 7, to >> 4)) } else { None }
+        let to = self.cell.wrapping_add_signed(by);
+        if to & 0x88 == 0 { Some(Self::at(to & 7, to >> 4)) } else { None }
     }
 
     /// The square as `color` sees it, with its own back rank as the first.

@@ -4,15 +4,18 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::value_parser;
 
-use super::{cores, progress};
+use super::progress;
+use crate::Network;
 use crate::train::{Datagen, Openings};
 
 /// Play quick games and have a teacher label positions from them; run it again to resume
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  kouprey datagen data --teacher stockfish --book popular.epd=60 --book endings.epd=10")]
+#[command(
+    after_help = "Example:\n  kouprey datagen data --teacher stockfish --book popular.epd=60 --book endings.epd=10"
+)]
 pub struct Arguments {
     /// The folder for the shards
     folder: PathBuf,
@@ -22,6 +25,9 @@ pub struct Arguments {
     /// Starting positions, one FEN or EPD a line, with a weight [default: Chess960 starts]
     #[arg(long, value_name = "FILE[=WEIGHT]")]
     book: Vec<String>,
+    /// What plays the games: "embedded", "classical", or a network file
+    #[arg(long, default_value = "embedded")]
+    player: String,
     /// The number of the first shard, which seeds its games
     #[arg(long, default_value_t = 0)]
     first: u32,
@@ -40,22 +46,27 @@ pub struct Arguments {
     /// The depth of the teacher's search
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u8).range(1..))]
     depth: u8,
-    /// Teachers to run at once
-    #[arg(long, default_value_t = cores(), value_parser = value_parser!(u16).range(1..=1024))]
-    jobs: u16,
+    #[command(flatten)]
+    jobs: super::Jobs,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { folder, teacher, first, shards, games, one_in, lines, depth, .. } = arguments;
     let mut openings = Openings::default();
     for book in &arguments.book {
-        let weighted = book.rsplit_once('=').and_then(|(path, weight)| Some((path, weight.parse().ok()?)));
+        let weighted =
+            book.rsplit_once('=').and_then(|(path, weight)| Some((path, weight.parse().ok()?)));
         let (path, weight) = weighted.unwrap_or((book, 1));
         openings.add(path.as_ref(), weight)?;
     }
     let (bar, total) = (progress::bar(shards.into()), AtomicUsize::new(0));
-    let run = Datagen { teacher, folder, openings, games, one_in, lines, depth };
-    run.fill(first..first.saturating_add(shards), arguments.jobs.into(), |labels| {
+    let player = match arguments.player.as_str() {
+        "classical" => None,
+        "embedded" => Some(Network::embedded()?),
+        path => Some(Network::load(path).with_context(|| path.to_owned())?),
+    };
+    let run = Datagen { teacher, folder, openings, player, games, one_in, lines, depth };
+    run.fill(first..first.saturating_add(shards), arguments.jobs.count(), |labels| {
         bar.set_message(format!("{} new labels", total.fetch_add(labels, Relaxed) + labels));
         bar.inc(1);
     })?;

@@ -1,9 +1,12 @@
 //! The command line: one file for each subcommand.
 
 mod bench;
+mod check;
 #[cfg(feature = "train")]
 mod datagen;
+mod input;
 mod perft;
+mod pipeline;
 mod progress;
 #[cfg(feature = "train")]
 mod train;
@@ -12,6 +15,9 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use crate::notation::pgn::{Chunk, LARGEST_GAME};
+use crate::{Problem, Severity};
 
 /// The exit status when a command could not run.
 const COULD_NOT_RUN: u8 = 2;
@@ -27,12 +33,13 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Check(check::Arguments),
     Bench(bench::Arguments),
-Perft(perft::Arguments),
+    Perft(perft::Arguments),
     #[cfg(feature = "train")]
     Datagen(datagen::Arguments),
-#[cfg(feature = "train")]
-Train(train::Arguments),
+    #[cfg(feature = "train")]
+    Train(train::Arguments),
 }
 
 /// Runs the program with the process's arguments.
@@ -40,24 +47,65 @@ pub fn main() -> ExitCode {
     env_logger::init();
     let result = match Arguments::parse().command {
         None => crate::uci::run().map(|()| ExitCode::SUCCESS).map_err(Into::into),
-Some(Command::Bench(arguments)) => bench::run(arguments),
+        Some(Command::Check(arguments)) => check::run(arguments),
+        Some(Command::Bench(arguments)) => bench::run(arguments),
         Some(Command::Perft(arguments)) => perft::run(arguments),
         #[cfg(feature = "train")]
         Some(Command::Datagen(arguments)) => datagen::run(arguments),
-#[cfg(feature = "train")]
-Some(Command::Train(arguments)) => train::run(arguments),
+        #[cfg(feature = "train")]
+        Some(Command::Train(arguments)) => train::run(arguments),
     };
     result.unwrap_or_else(|error| {
         // A reader that has seen enough, such as `head`, is no cause for a message.
-        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-    return ExitCode::FAILURE;
-}
-let _ = writeln!(io::stderr(), "kouprey: {error:#}");
-ExitCode::from(COULD_NOT_RUN)
+        if is_broken_pipe(&error) {
+            return ExitCode::FAILURE;
+        }
+        complain(&error);
+        ExitCode::from(COULD_NOT_RUN)
     })
 }
 
-/// The default for `--jobs`.
-fn cores() -> u16 {
-    std::thread::available_parallelism().map_or(1, |cores| cores.get().min(1024) as u16)
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn complain(error: &anyhow::Error) {
+    let _ = writeln!(io::stderr(), "kouprey: {error:#}");
+}
+
+#[derive(clap::Args)]
+struct Jobs {
+    /// How many things to do at once [default: one for each core]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+impl Jobs {
+    fn count(&self) -> usize {
+        self.jobs.map_or_else(
+            || std::thread::available_parallelism().map_or(1, usize::from),
+            usize::from,
+        )
+    }
+}
+
+/// Such as `1 game` or `2 games`.
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A problem as compilers print theirs, so that editors can jump to it.
+fn describe(problem: &Problem, file: &str, game: usize) -> String {
+    format!("{file}:{}: {}: game {game}: {}", problem.place, problem.severity, problem.message)
+}
+
+/// The error for a game beyond the limit, if this chunk is its first piece.
+fn oversize_problem(chunk: &Chunk) -> Option<Problem> {
+    let message = format!("this game is larger than the limit of {} MB", LARGEST_GAME >> 20);
+    (chunk.oversize == 1).then_some(Problem {
+        severity: Severity::Error,
+        place: chunk.place,
+        written: None,
+        message,
+    })
 }

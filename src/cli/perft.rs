@@ -20,7 +20,8 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { depth, fen }: Arguments) -> Result<ExitCode> {
-    let position: Position = fen.map_or(Ok(Position::standard()), |fen| fen.parse()).context("--fen")?;
+    let position: Position =
+        fen.map_or(Ok(Position::standard()), |fen| fen.parse()).context("--fen")?;
     writeln!(io::stdout(), "{}", position.perft(depth))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::value_parser;
 
-use super::{cores, progress};
+use super::progress;
 use crate::train::Training;
 
 /// Train a network on the shards that datagen made; run it again to resume
@@ -31,20 +31,26 @@ pub struct Arguments {
     /// Weight decay
     #[arg(long, default_value_t = 0.05)]
     decay: f32,
-    /// Threads
-    #[arg(long, default_value_t = cores(), value_parser = value_parser!(u16).range(1..=1024))]
-    jobs: u16,
+    #[command(flatten)]
+    jobs: super::Jobs,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { folders, output, steps, batch, rate, decay, jobs } = arguments;
-    rayon::ThreadPoolBuilder::new().num_threads(jobs.into()).stack_size(16 << 20).build_global()?;
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(jobs.count())
+        .stack_size(16 << 20)
+        .build_global()?;
     let bar = progress::bar(steps.into());
     Training { folders, output, steps, batch, rate, decay }.run(|status| {
         bar.set_position(status.step.into());
         if let Some((training, validation)) = status.losses {
             let (step, labels) = (status.step, status.labels);
-            bar.suspend(|| println!("step {step} on {labels} labels: loss {training:.6}, validation {validation:.6}"));
+            bar.suspend(|| {
+                println!(
+                    "step {step} on {labels} labels: loss {training:.6}, validation {validation:.6}"
+                )
+            });
         }
     })?;
     bar.finish_and_clear();

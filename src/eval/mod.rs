@@ -16,7 +16,9 @@ pub fn explain(position: &Position) -> [i32; 6] {
     let board = position.board();
     // From 24 with all the pieces on the board down to 0 with only pawns.
     let minors = board.role(Role::Knight) | board.role(Role::Bishop);
-    let phase = (minors.len() + 2 * board.role(Role::Rook).len() + 4 * board.role(Role::Queen).len()).min(24) as i32;
+    let phase =
+        (minors.len() + 2 * board.role(Role::Rook).len() + 4 * board.role(Role::Queen).len())
+            .min(24) as i32;
     let (white, black) = (terms::of(position, Color::White), terms::of(position, Color::Black));
     std::array::from_fn(|term| {
         let Phased(middlegame, endgame) = white[term] + black[term] * -1;

@@ -9,8 +9,14 @@ use crate::chess::{Board, Color, Piece, Position, Role, Square, SquareSet, attac
 pub struct Phased(pub i32, pub i32);
 
 /// By role, from pawn to king.
-const MATERIAL: [Phased; 6] =
-    [Phased(85, 110), Phased(325, 310), Phased(335, 325), Phased(460, 550), Phased(980, 1000), Phased(0, 0)];
+const MATERIAL: [Phased; 6] = [
+    Phased(85, 110),
+    Phased(325, 310),
+    Phased(335, 325),
+    Phased(460, 550),
+    Phased(980, 1000),
+    Phased(0, 0),
+];
 /// By role, for each step towards the centre. The king shuns it until the endgame.
 const CENTRE: [Phased; 6] =
     [Phased(5, 0), Phased(9, 7), Phased(4, 4), Phased(1, 0), Phased(0, 5), Phased(-14, 12)];
@@ -36,7 +42,14 @@ pub fn of(position: &Position, us: Color) -> [Phased; 6] {
     let shield = attacks::king(position.king(us));
     let shield = (shield | shield.advanced(us, 0)) & board.of(us, Role::Pawn);
     let king_safety = SHIELD_PAWN * shield.len().min(3) as i32 + pressure;
-    [material(board, us), placement(board, us), advanced_pawns(board, us), mobility, pawn_structure(board, us), king_safety]
+    [
+        material(board, us),
+        placement(board, us),
+        advanced_pawns(board, us),
+        mobility,
+        pawn_structure(board, us),
+        king_safety,
+    ]
 }
 
 #[inline(always)]
@@ -110,7 +123,9 @@ fn pawn_structure(board: &Board, us: Color) -> Phased {
 /// Every file that has one of `squares`.
 #[inline(always)]
 fn whole_files(squares: SquareSet) -> SquareSet {
-    SquareSet([8, 16, 32].into_iter().fold(squares.0, |files, ranks| files | files.rotate_left(ranks)))
+    SquareSet(
+        [8, 16, 32].into_iter().fold(squares.0, |files, ranks| files | files.rotate_left(ranks)),
+    )
 }
 
 impl Add for Phased {

@@ -1,6 +1,6 @@
 //! The past of a position, as far as the repetition rule cares.
 
-use crate::chess::{Move, Position, Role, SquareSet, attacks, zobrist};
+use crate::chess::{IllegalMove, Move, Position, Role, SquareSet, attacks, zobrist};
 
 /// Half-moves without a capture or pawn move after which a draw can be claimed.
 const FIFTY_MOVES: u32 = 100;
@@ -67,7 +67,10 @@ impl Trail {
                 && !left.has_several()
                 && let (Some(from), Some(to)) = (left.first(), entered.first())
                 && let Some(piece) = board[from]
-                && position.key() ^ past.key == zobrist::BLACK_TO_MOVE ^ zobrist::piece(piece, from) ^ zobrist::piece(piece, to)
+                && position.key() ^ past.key
+                    == zobrist::BLACK_TO_MOVE
+                        ^ zobrist::piece(piece, from)
+                        ^ zobrist::piece(piece, to)
                 && piece.color() == position.turn()
                 && piece.role() != Role::Pawn
                 && attacks::of(piece, from, occupied).contains(to)
@@ -109,29 +112,45 @@ impl History {
         &self.position
     }
 
-    /// Makes a move that is known to be legal.
-    #[inline(always)]
-    pub(crate) fn make(&mut self, mv: Move) {
-        self.trail.push(&self.position);
-        self.position.make(mv);
-        if self.position.halfmove_clock() == 0 {
-            self.trail.0.clear();
-        }
+    /// Plays a move, if it is legal here.
+    pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
+        self.position.require_legal(mv).map(|()| self.make(mv))
     }
 
-    /// Passes the turn, unless the side to move is in check. Returns whether it did.
-    pub fn pass(&mut self) -> bool {
-        let allowed = !self.position.in_check();
-        if allowed {
-            self.trail.0.clear();
-            self.position.pass();
+    /// Makes a move that is known to be legal.
+    pub(crate) fn make(&mut self, mv: Move) {
+        self.follow(&self.position.after(mv), true);
+    }
+
+    /// Passes the turn, as analysis sometimes does.
+    pub fn pass(&mut self) -> Result<(), IllegalMove> {
+        if self.position.in_check() {
+            return Err(IllegalMove::PassInCheck);
         }
-        allowed
+        let mut next = self.position;
+        next.pass();
+        self.follow(&next, false);
+        Ok(())
+    }
+
+    /// Goes on to the position after a move, or after a pass.
+    #[inline(always)]
+    pub(crate) fn follow(&mut self, next: &Position, by_move: bool) {
+        if by_move && next.halfmove_clock() > 0 {
+            self.trail.push(&self.position);
+        } else {
+            self.trail.0.clear();
+        }
+        self.position = *next;
     }
 
     /// How often the current position has stood, counting now.
     pub fn occurrences(&self) -> usize {
-        1 + self.trail.recent(&self.position).filter(|(_, past)| past.key == self.position.key()).count()
+        1 + self
+            .trail
+            .recent(&self.position)
+            .filter(|(_, past)| past.key == self.position.key())
+            .count()
     }
 
     /// Whether the game is drawn, or can be claimed drawn, by a rule other than stalemate.

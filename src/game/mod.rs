@@ -1,6 +1,16 @@
-//! Games: what has been played, and how it ends.
+//! Games: what has been played, how it ends, and whether a record of it is right.
 
 mod history;
+mod outcome;
+mod problem;
+mod record;
+mod transcript;
 
 pub use history::History;
 pub(crate) use history::Trail;
+pub use outcome::Outcome;
+pub(crate) use problem::Locator;
+pub use problem::{Problem, Severity};
+pub use record::{Game, Ply};
+pub(crate) use transcript::Step;
+pub use transcript::Transcript;

@@ -40,7 +40,13 @@ impl Evaluator {
                 cache[view.index()].1 = network.0.inputs[view.bias()];
             }
         }
-        Self { network, sums: bytemuck::zeroed_box(), plies: [Ply::default(); MAX_PLY + 1], top: 0, cache }
+        Self {
+            network,
+            sums: bytemuck::zeroed_box(),
+            plies: [Ply::default(); MAX_PLY + 1],
+            top: 0,
+            cache,
+        }
     }
 
     /// Starts a new line.
@@ -73,8 +79,10 @@ impl Evaluator {
                 let sums = &self.sums[self.top];
                 let values = [&sums[us.index()], &sums[(!us).index()]];
                 let squares = kernels::weighed_squares(cpu, values, &weights.outputs[bucket]);
-                let bias = i64::from(weights.output_biases[bucket]) * i64::from(INPUT_ONE * OUTPUT_ONE);
-                ((i64::from(squares) + bias) * SCALE / i64::from(INPUT_ONE * INPUT_ONE * OUTPUT_ONE)) as i32
+                let bias =
+                    i64::from(weights.output_biases[bucket]) * i64::from(INPUT_ONE * OUTPUT_ONE);
+                ((i64::from(squares) + bias) * SCALE
+                    / i64::from(INPUT_ONE * INPUT_ONE * OUTPUT_ONE)) as i32
             },
         )
     }
@@ -83,7 +91,9 @@ impl Evaluator {
     #[inline(always)]
     fn catch_up(&mut self, position: &Position, side: Color) {
         let view = View::new(side, position.king(side));
-        let keeps_view = |played: &Played| played.piece != Piece::new(side, Role::King) || View::new(side, played.from) == view;
+        let keeps_view = |played: &Played| {
+            played.piece != Piece::new(side, Role::King) || View::new(side, played.from) == view
+        };
         let mut base = self.top;
         while !self.plies[base].ready[side.index()] {
             if !self.plies[base].played.as_ref().is_some_and(keeps_view) {
@@ -92,8 +102,16 @@ impl Evaluator {
             base -= 1;
         }
         for ply in base + 1..=self.top {
-            if let (Some(played), [.., before, after]) = (&self.plies[ply].played, &mut self.sums[..=ply]) {
-                update(&self.network.0, view, played, &before[side.index()], &mut after[side.index()]);
+            if let (Some(played), [.., before, after]) =
+                (&self.plies[ply].played, &mut self.sums[..=ply])
+            {
+                update(
+                    &self.network.0,
+                    view,
+                    played,
+                    &before[side.index()],
+                    &mut after[side.index()],
+                );
             }
             self.plies[ply].ready[side.index()] = true;
         }
@@ -115,10 +133,16 @@ impl Evaluator {
         for (at, tile) in sum.0.as_chunks_mut::<TILE>().0.iter_mut().enumerate() {
             let mut values = *tile;
             for row in &added {
-                values.iter_mut().zip(&row.0.as_chunks::<TILE>().0[at]).for_each(|(x, &w)| *x = x.wrapping_add(w));
+                values
+                    .iter_mut()
+                    .zip(&row.0.as_chunks::<TILE>().0[at])
+                    .for_each(|(x, &w)| *x = x.wrapping_add(w));
             }
             for row in &removed {
-                values.iter_mut().zip(&row.0.as_chunks::<TILE>().0[at]).for_each(|(x, &w)| *x = x.wrapping_sub(w));
+                values
+                    .iter_mut()
+                    .zip(&row.0.as_chunks::<TILE>().0[at])
+                    .for_each(|(x, &w)| *x = x.wrapping_sub(w));
             }
             *tile = values;
         }
@@ -144,7 +168,12 @@ fn update(weights: &Weights, view: View, played: &Played, before: &Row, after: &
 
 /// A plain loop: the compiler turns it into the widest vectors that `Cpu::run` allows.
 #[inline(always)]
-fn combine<const A: usize, const R: usize>(before: &Row, added: [&Row; A], removed: [&Row; R], after: &mut Row) {
+fn combine<const A: usize, const R: usize>(
+    before: &Row,
+    added: [&Row; A],
+    removed: [&Row; R],
+    after: &mut Row,
+) {
     for at in 0..WIDTH {
         let sum = added.iter().fold(before.0[at], |sum, row| sum.wrapping_add(row.0[at]));
         after.0[at] = removed.iter().fold(sum, |sum, row| sum.wrapping_sub(row.0[at]));
@@ -167,14 +196,28 @@ mod tests {
                 let mut position = line[line.len() - 1];
                 if rng.u8(..3) == 0 {
                     let score = evaluator.evaluate(cpu, &position);
-                    assert_eq!(score, Evaluator::new(network.clone()).evaluate(Cpu::supported()[0], &position));
+                    assert_eq!(
+                        score,
+                        Evaluator::new(network.clone()).evaluate(Cpu::supported()[0], &position)
+                    );
                     for side in Color::ALL {
                         let view = View::new(side, position.king(side));
                         let mut sum = network.0.inputs[view.bias()];
-                        for (square, piece) in position.board().pieces_on(position.board().occupied()) {
-                            combine(&sum.clone(), [&network.0.inputs[view.input(piece, square)]], [], &mut sum);
+                        for (square, piece) in
+                            position.board().pieces_on(position.board().occupied())
+                        {
+                            combine(
+                                &sum.clone(),
+                                [&network.0.inputs[view.input(piece, square)]],
+                                [],
+                                &mut sum,
+                            );
                         }
-                        assert!(sum == evaluator.sums[evaluator.top][side.index()], "{}", position.fen());
+                        assert!(
+                            sum == evaluator.sums[evaluator.top][side.index()],
+                            "{}",
+                            position.fen()
+                        );
                     }
                 }
                 let moves = position.legal_moves();

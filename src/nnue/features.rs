@@ -8,7 +8,8 @@ pub const INPUTS: usize = Piece::COUNT * 64 + 1;
 pub const OUTPUT_BUCKETS: usize = 8;
 
 /// By the king's rank, then its file after mirroring.
-const BUCKET: [[u8; 4]; 8] = [[0, 0, 1, 1], [2, 2, 2, 2], [3; 4], [3; 4], [3; 4], [3; 4], [3; 4], [3; 4]];
+const BUCKET: [[u8; 4]; 8] =
+    [[0, 0, 1, 1], [2, 2, 2, 2], [3; 4], [3; 4], [3; 4], [3; 4], [3; 4], [3; 4]];
 
 /// How one side looks at the board: from its own back rank, mirrored so that its king is on
 /// files a to d, with a set of weights chosen by where the king stands.
@@ -25,7 +26,8 @@ impl View {
     #[inline(always)]
     pub fn new(side: Color, king: Square) -> Self {
         let mirror = if king.file() >= 4 { 7 } else { 0 };
-        let bucket = BUCKET[usize::from(king.seen_by(side).rank())][usize::from((king.file() ^ mirror) & 3)];
+        let bucket =
+            BUCKET[usize::from(king.seen_by(side).rank())][usize::from((king.file() ^ mirror) & 3)];
         Self { bucket, flip: mirror | (0o170 * side as u8) }
     }
 
@@ -38,7 +40,8 @@ impl View {
     /// The row of weights for a piece on a square.
     #[inline(always)]
     pub fn input(self, piece: Piece, square: Square) -> usize {
-        usize::from(self.bucket) * INPUTS + ((piece.index() * 64 + square.index()) ^ usize::from(self.flip))
+        usize::from(self.bucket) * INPUTS
+            + ((piece.index() * 64 + square.index()) ^ usize::from(self.flip))
     }
 
     /// The row that is always on.

@@ -80,7 +80,9 @@ impl Network {
         static LOADED: OnceLock<Network> = OnceLock::new();
         match LOADED.get() {
             Some(network) => Ok(network.clone()),
-            None => Self::from_bytes(EMBEDDED).map(|network| LOADED.get_or_init(|| network).clone()),
+            None => {
+                Self::from_bytes(EMBEDDED).map(|network| LOADED.get_or_init(|| network).clone())
+            }
         }
     }
 
@@ -94,8 +96,10 @@ impl Network {
     /// Reads the content of a network file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
         let rest = bytes.strip_prefix(MAGIC).ok_or(NetworkError::Magic)?;
-        let (header, body) = rest.split_at_checked(HEADER_SIZE - MAGIC.len()).ok_or(NetworkError::Size)?;
-        let [version, shape @ .., checksum] = bytemuck::pod_read_unaligned::<[u32; 5]>(header).map(u32::from_le);
+        let (header, body) =
+            rest.split_at_checked(HEADER_SIZE - MAGIC.len()).ok_or(NetworkError::Size)?;
+        let [version, shape @ .., checksum] =
+            bytemuck::pod_read_unaligned::<[u32; 5]>(header).map(u32::from_le);
         match () {
             () if version != VERSION => return Err(NetworkError::Version(version)),
             () if shape != SHAPE => return Err(NetworkError::Shape(shape)),
@@ -122,7 +126,8 @@ impl Weights {
     pub fn to_bytes(&self) -> Vec<u8> {
         let numbers: &[i16] = bytemuck::cast_slice(std::slice::from_ref(self));
         let body: Vec<u8> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
-        let header = [VERSION, SHAPE[0], SHAPE[1], SHAPE[2], crc32fast::hash(&body)].map(u32::to_le_bytes);
+        let header =
+            [VERSION, SHAPE[0], SHAPE[1], SHAPE[2], crc32fast::hash(&body)].map(u32::to_le_bytes);
         [MAGIC, header.as_flattened(), &body].concat()
     }
 }

@@ -95,10 +95,16 @@ mod tests {
         for largest in [300, i16::MAX].repeat(100) {
             let mut row = |limit: i16| Row(std::array::from_fn(|_| rng.i16(-limit..=limit)));
             let (values, weights) = ([row(largest), row(largest)], [row(127), row(127)]);
-            let pairs = values.iter().flat_map(|row| row.0).zip(weights.iter().flat_map(|row| row.0));
-            let exact: i64 = pairs.map(|(x, w)| i64::from(x.clamp(0, 255)).pow(2) * i64::from(w)).sum();
+            let pairs =
+                values.iter().flat_map(|row| row.0).zip(weights.iter().flat_map(|row| row.0));
+            let exact: i64 =
+                pairs.map(|(x, w)| i64::from(x.clamp(0, 255)).pow(2) * i64::from(w)).sum();
             for cpu in Cpu::supported() {
-                assert_eq!(weighed_squares(cpu, values.each_ref(), &weights), exact as i32, "{cpu:?}");
+                assert_eq!(
+                    weighed_squares(cpu, values.each_ref(), &weights),
+                    exact as i32,
+                    "{cpu:?}"
+                );
             }
         }
     }

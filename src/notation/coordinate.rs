@@ -3,13 +3,14 @@
 use std::fmt;
 
 use crate::chess::movegen::{Each, Filter};
-use crate::chess::{Move, Position, Role, Square, SquareSet, Variant};
+use crate::chess::{IllegalMove, Move, Position, Role, Square, SquareSet, Variant};
 
 impl Move {
     /// The second square in coordinate notation. Castling names the king's destination in
     /// standard chess, and the rook wherever that could be mistaken for a step.
     pub fn written_target(self, variant: Variant) -> Square {
-        let usual = variant == Variant::Standard && self.from().file() == 4 && self.to().file() % 7 == 0;
+        let usual =
+            variant == Variant::Standard && self.from().file() == 4 && self.to().file() % 7 == 0;
         if usual { self.destination() } else { self.to() }
     }
 
@@ -30,15 +31,26 @@ impl fmt::Display for Move {
 
 impl Position {
     /// The legal move between two squares. Castling may be given in either spelling.
-    pub fn find_move(&self, from: Square, to: Square, promotion: Option<Role>) -> Option<Move> {
-        let filter = Filter { from: SquareSet::of(from), to: SquareSet::of(to) | self.castling(), ..Filter::ALL };
+    pub fn find_move(
+        &self,
+        from: Square,
+        to: Square,
+        promotion: Option<Role>,
+    ) -> Result<Move, IllegalMove> {
+        let filter = Filter {
+            from: SquareSet::of(from),
+            to: SquareSet::of(to) | self.castling(),
+            ..Filter::ALL
+        };
         let mut found = None;
         let mut keep = |mv: Move| {
-            if mv.promotion() == promotion && (mv.to() == to || mv.written_target(Variant::Standard) == to) {
+            if mv.promotion() == promotion
+                && (mv.to() == to || mv.written_target(Variant::Standard) == to)
+            {
                 found = Some(mv);
             }
         };
         self.generate(filter, &mut Each(&mut keep));
-        found
+        found.ok_or_else(|| self.objection(from, to, promotion))
     }
 }

@@ -4,7 +4,9 @@ use std::fmt::Write;
 use std::num::IntErrorKind;
 use std::str::FromStr;
 
-use crate::chess::{Board, Color, Piece, Position, Role, Setup, SetupError, Square, SquareSet, Variant, Wing};
+use crate::chess::{
+    Board, Color, Piece, Position, Role, Setup, SetupError, Square, SquareSet, Variant, Wing,
+};
 
 /// Why a text is not the FEN of a playable position.
 ///
@@ -93,7 +95,8 @@ impl Fen {
             halfmove_clock: counters.first().map_or(Ok(0), |text| read_counter(text))?,
             move_number: counters.get(1).map_or(Ok(1), |text| read_counter(text))?,
         })?;
-        let kept = |rook: Option<Square>| rook.is_some_and(|rook| position.castling().contains(rook));
+        let kept =
+            |rook: Option<Square>| rook.is_some_and(|rook| position.castling().contains(rook));
         let dropped = rights.into_iter().filter(|&(_, rook)| !kept(rook));
         Ok(Self { position, impossible_rights: dropped.map(|(letter, _)| letter).collect() })
     }
@@ -126,7 +129,11 @@ fn read_placement(text: &str) -> Result<Board, FenError> {
 }
 
 /// Each castling letter with the rook that it names, if there is such a rook.
-fn read_rights(text: &str, board: &Board, variant: Variant) -> Result<Vec<(char, Option<Square>)>, FenError> {
+fn read_rights(
+    text: &str,
+    board: &Board,
+    variant: Variant,
+) -> Result<Vec<(char, Option<Square>)>, FenError> {
     let read = |letter: char| {
         let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
         let on_file = |file| Square::at(file, color.rank(0));
@@ -137,7 +144,8 @@ fn read_rights(text: &str, board: &Board, variant: Variant) -> Result<Vec<(char,
             _ => return Err(FenError::Castling(text.into())),
         };
         let possible = |rook: &Square| {
-            variant == Variant::Chess960 || rook.file() % 7 == 0 && board.king(color) == Some(on_file(4))
+            variant == Variant::Chess960
+                || rook.file() % 7 == 0 && board.king(color) == Some(on_file(4))
         };
         Ok((letter, outermost_rook(board, color, wing).filter(possible)))
     };
@@ -195,7 +203,8 @@ impl Position {
         for color in Color::ALL {
             for (wing, usual) in [(Wing::King, 'k'), (Wing::Queen, 'q')] {
                 let Some(rook) = self.castling_rook(color, wing) else { continue };
-                let by_file = always_files || outermost_rook(self.board(), color, wing) != Some(rook);
+                let by_file =
+                    always_files || outermost_rook(self.board(), color, wing) != Some(rook);
                 let letter = if by_file { rook.file_letter() } else { usual };
                 fen.push(if color == Color::White { letter.to_ascii_uppercase() } else { letter });
             }

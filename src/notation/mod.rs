@@ -3,5 +3,14 @@
 mod coordinate;
 mod diagram;
 mod fen;
+mod letters;
+pub mod pgn;
+mod san;
+mod source;
+mod written;
 
 pub use fen::{Fen, FenError};
+pub use letters::PieceLetters;
+pub use san::MoveError;
+pub use source::{Place, Source};
+pub use written::{Mark, Written};

@@ -35,10 +35,18 @@ impl Corrections {
 
     /// The position's entries, each with its weight.
     #[inline(always)]
-    fn entries(&self, position: &Position, [last, ours, older]: [Arrival; 3]) -> [(&AtomicI16, i32); 5] {
+    fn entries(
+        &self,
+        position: &Position,
+        [last, ours, older]: [Arrival; 3],
+    ) -> [(&AtomicI16, i32); 5] {
         let (tables, keys) = (&*self.0, position.keys());
-        let by_key = |table: usize, key: u64| &tables.by_key[table][key as usize % SLOTS][position.turn().index()];
-        let by_moves = |before: Arrival, salt: usize| &tables.by_moves[(before.index() * salt + last.index()) % (4 * SLOTS)];
+        let by_key = |table: usize, key: u64| {
+            &tables.by_key[table][key as usize % SLOTS][position.turn().index()]
+        };
+        let by_moves = |before: Arrival, salt: usize| {
+            &tables.by_moves[(before.index() * salt + last.index()) % (4 * SLOTS)]
+        };
         [
             (by_key(0, keys.pawns()), pawn_correction()),
             (by_key(1, keys.pieces(Color::White)), piece_correction()),

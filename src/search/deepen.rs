@@ -39,9 +39,11 @@ impl Searcher<'_> {
 
             let score = lines[0].score;
             let usual = usual_score.unwrap_or(score);
-            (stable_depths, usual_score) = (if same_move { stable_depths + 1 } else { 0 }, Some(score.towards(usual, 60)));
+            (stable_depths, usual_score) =
+                (if same_move { stable_depths + 1 } else { 0 }, Some(score.towards(usual, 60)));
             let best_share = self.root.moves[0].nodes as f64 / self.nodes.max(1) as f64;
-            self.root.overdue = self.has_enough(score, &Difficulty { best_share, stable_depths, fall: usual - score });
+            self.root.overdue = self
+                .has_enough(score, &Difficulty { best_share, stable_depths, fall: usual - score });
             if self.is_overdue() || self.job.is_spent() {
                 break;
             }
@@ -63,9 +65,12 @@ impl Searcher<'_> {
     /// Searches in a narrow window around the expected score, widening it until the score fits.
     fn aspire(&mut self, wanted: usize) -> Result<(), Stopped> {
         let position = *self.job.request.history.position();
-        let expected = self.root.moves[self.root.current].average.filter(|_| self.root.depth >= WINDOW_DEPTH);
+        let expected =
+            self.root.moves[self.root.current].average.filter(|_| self.root.depth >= WINDOW_DEPTH);
         let (centre, mut margin) = match expected {
-            Some(score) if !score.is_decisive() => (score, window() + score.0 * score.0 / window_score_divisor()),
+            Some(score) if !score.is_decisive() => {
+                (score, window() + score.0 * score.0 / window_score_divisor())
+            }
             _ => (Score::DRAW, Score::INFINITE.0),
         };
         let (mut alpha, mut beta) = (centre - margin, centre + margin);
@@ -79,9 +84,16 @@ impl Searcher<'_> {
             let score = result?;
             match Bound::of(score, alpha, beta) {
                 Bound::Exact => return Ok(()),
-                Bound::Upper => (alpha, beta, plies_off) = (score - margin, alpha.towards(beta, 50), 0),
+                Bound::Upper => {
+                    (alpha, beta, plies_off) = (score - margin, alpha.towards(beta, 50), 0)
+                }
                 // A move that is better than hoped needs no deep proof of how much better.
-                Bound::Lower => (beta, plies_off) = (score + margin, if score.is_decisive() { 0 } else { (plies_off + 1).min(3) }),
+                Bound::Lower => {
+                    (beta, plies_off) = (
+                        score + margin,
+                        if score.is_decisive() { 0 } else { (plies_off + 1).min(3) },
+                    )
+                }
             }
             margin += 1 + margin * window_growth() / 100;
             if self.is_main && wanted == 1 && self.job.request.started.elapsed() > LONG_SEARCH {
@@ -103,9 +115,16 @@ impl Searcher<'_> {
     /// Whether to start no further depth.
     fn has_enough(&self, score: Score, difficulty: &Difficulty) -> bool {
         let (request, depth) = (&self.job.request, self.root.depth as usize);
-        let found_mate = request.limits.mate.zip(score.mate_in()).is_some_and(|(limit, moves)| (1..=limit.into()).contains(&i64::from(moves)));
-        let obvious = self.root.moves.len() == 1 && depth >= 4 || score.plies_to_mate().is_some_and(|plies| depth >= 2 * plies + 8);
-        found_mate || request.limits.clock.is_some() && (obvious || self.job.budget.should_stop(request.started.elapsed(), difficulty))
+        let found_mate = request
+            .limits
+            .mate
+            .zip(score.mate_in())
+            .is_some_and(|(limit, moves)| (1..=limit.into()).contains(&i64::from(moves)));
+        let obvious = self.root.moves.len() == 1 && depth >= 4
+            || score.plies_to_mate().is_some_and(|plies| depth >= 2 * plies + 8);
+        found_mate
+            || request.limits.clock.is_some()
+                && (obvious || self.job.budget.should_stop(request.started.elapsed(), difficulty))
     }
 
     pub fn is_overdue(&self) -> bool {
@@ -129,7 +148,8 @@ impl Searcher<'_> {
 
     /// Tells of the root move that a long search has come to.
     pub fn announce(&self, candidate: Candidate) {
-        if self.is_main && self.nodes > 1 << 20 && self.job.request.started.elapsed() > LONG_SEARCH {
+        if self.is_main && self.nodes > 1 << 20 && self.job.request.started.elapsed() > LONG_SEARCH
+        {
             let number = candidate.number as usize + self.root.current;
             self.job.tell(Event::Trying { mv: candidate.mv, number, depth: self.root.depth });
         }

@@ -13,7 +13,11 @@ impl Searcher<'_> {
     /// The plies to add to a move's search, or, as `Err`, a score that cuts the whole node because
     /// other moves reach beta too.
     #[inline(always)]
-    pub fn extension<const PV: bool>(&mut self, node: &Node, mv: Move) -> Result<Result<i32, Score>, Stopped> {
+    pub fn extension<const PV: bool>(
+        &mut self,
+        node: &Node,
+        mv: Move,
+    ) -> Result<Result<i32, Score>, Stopped> {
         let (entry, Query { beta, depth, cut, excluded, .. }) = (&node.entry, node.query);
         let worth_asking = Some(mv) == entry.mv
             && depth >= SINGULAR_DEPTH + i32::from(node.was_pv)
@@ -21,7 +25,9 @@ impl Searcher<'_> {
             && excluded.is_none()
             // Extensions must not feed on each other for ever.
             && (1..2 * self.root.depth as usize).contains(&self.ply);
-        let Some((score, Bound::Lower | Bound::Exact)) = entry.result.filter(|(score, _)| worth_asking && !score.is_decisive()) else {
+        let Some((score, Bound::Lower | Bound::Exact)) =
+            entry.result.filter(|(score, _)| worth_asking && !score.is_decisive())
+        else {
             return Ok(Ok(0));
         };
 

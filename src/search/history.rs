@@ -91,7 +91,11 @@ impl Context<'_> {
     #[inline(always)]
     fn noisy_slot(&self, mv: Move) -> (usize, usize, usize) {
         let victim = self.position.victim(mv).map_or(5, |role| role.index());
-        (victim, usize::from(self.attacked.contains(mv.to())), Arrival::of(self.position, mv).index())
+        (
+            victim,
+            usize::from(self.attacked.contains(mv.to())),
+            Arrival::of(self.position, mv).index(),
+        )
     }
 }
 

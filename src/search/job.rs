@@ -72,8 +72,10 @@ pub struct Job {
 impl Job {
     /// Whether a limit other than depth is reached. None is while pondering.
     pub fn is_spent(&self) -> bool {
-        let out_of_nodes = self.request.limits.nodes.is_some_and(|limit| self.nodes.load(Relaxed) >= limit);
-        !self.signals.is_pondering() && (out_of_nodes || self.budget.must_stop(self.request.started.elapsed()))
+        let out_of_nodes =
+            self.request.limits.nodes.is_some_and(|limit| self.nodes.load(Relaxed) >= limit);
+        !self.signals.is_pondering()
+            && (out_of_nodes || self.budget.must_stop(self.request.started.elapsed()))
     }
 
     /// Sends an event. Nobody need be listening.

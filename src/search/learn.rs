@@ -34,7 +34,14 @@ fn penalty(depth: i32) -> i32 {
 
 impl Searcher<'_> {
     #[inline(always)]
-    pub fn learn_from_moves(&mut self, node: &Node, context: &Context, best: &Best, bound: Bound, tried: &Tried) {
+    pub fn learn_from_moves(
+        &mut self,
+        node: &Node,
+        context: &Context,
+        best: &Best,
+        bound: Bound,
+        tried: &Tried,
+    ) {
         let (position, depth) = (node.position, node.query.depth);
         match best.mv {
             Some(mv) => self.credit_best(context, mv, tried, depth),
@@ -52,7 +59,11 @@ impl Searcher<'_> {
             self.memory.corrections.learn(position, context.earlier, best.score - eval, depth);
         }
         let result = Some((best.score, bound));
-        self.memory.table.store(position, self.ply, Entry { mv: best.mv, result, eval: node.raw_eval, depth, was_pv: node.was_pv });
+        self.memory.table.store(
+            position,
+            self.ply,
+            Entry { mv: best.mv, result, eval: node.raw_eval, depth, was_pv: node.was_pv },
+        );
     }
 
     /// Rewards the best move, and penalises those that were tried in vain before it.
@@ -78,7 +89,9 @@ impl Searcher<'_> {
     fn credit_last_move(&mut self, node: &Node, change: i32) {
         let (last, earlier) = (*self.frame(-1), self.earlier(-1));
         // A first move was expected to hold, so its doing so says little.
-        if let Some(mv) = last.mv.filter(|_| last.is_quiet && (node.query.cut || last.tried > 1 || node.was_pv)) {
+        if let Some(mv) =
+            last.mv.filter(|_| last.is_quiet && (node.query.cut || last.tried > 1 || node.was_pv))
+        {
             self.histories.credit_route(!node.position.turn(), last.attacked, mv, change);
             self.histories.credit_continuations(earlier, last.arrival, change);
         }
@@ -101,7 +114,11 @@ impl Searcher<'_> {
     #[inline(always)]
     pub fn learn_from_table_cut(&mut self, node: &Node) {
         let position = node.position;
-        if let Some(mv) = node.entry.mv.filter(|&mv| position.board()[mv.from()].is_some() && !position.is_noisy(mv)) {
+        if let Some(mv) = node
+            .entry
+            .mv
+            .filter(|&mv| position.board()[mv.from()].is_some() && !position.is_noisy(mv))
+        {
             let earlier = self.earlier(0);
             let arrival = super::history::Arrival::of(position, mv);
             self.histories.credit_continuations(earlier, arrival, bonus(node.query.depth) / 2);

@@ -73,17 +73,29 @@ pub struct Best {
 impl Searcher<'_> {
     /// The value of `position`. `PV` nodes have an open window and record their best line.
     #[inline(always)]
-    pub fn search<const PV: bool>(&mut self, position: &Position, query: Query) -> Result<Score, Stopped> {
+    pub fn search<const PV: bool>(
+        &mut self,
+        position: &Position,
+        query: Query,
+    ) -> Result<Score, Stopped> {
         if query.depth <= 0 {
             return self.quiesce::<PV>(position, query.alpha, query.beta);
         }
-        self.cpu.run(#[inline(always)] move || self.visit::<PV>(position, query))
+        self.cpu.run(
+            #[inline(always)]
+            move || self.visit::<PV>(position, query),
+        )
     }
 
     #[inline(always)]
-    fn visit<const PV: bool>(&mut self, position: &Position, mut query: Query) -> Result<Score, Stopped> {
+    fn visit<const PV: bool>(
+        &mut self,
+        position: &Position,
+        mut query: Query,
+    ) -> Result<Score, Stopped> {
         self.check_limits()?;
-        if let Some(score) = self.settle_by_rule::<PV>(position, &mut query.alpha, &mut query.beta) {
+        if let Some(score) = self.settle_by_rule::<PV>(position, &mut query.alpha, &mut query.beta)
+        {
             return Ok(score);
         }
         let mut node = self.look_up::<PV>(position, query);
@@ -101,7 +113,12 @@ impl Searcher<'_> {
 
     /// Draws by rule, and windows that no mate from here could reach.
     #[inline(always)]
-    pub fn settle_by_rule<const PV: bool>(&mut self, position: &Position, alpha: &mut Score, beta: &mut Score) -> Option<Score> {
+    pub fn settle_by_rule<const PV: bool>(
+        &mut self,
+        position: &Position,
+        alpha: &mut Score,
+        beta: &mut Score,
+    ) -> Option<Score> {
         if PV {
             self.lines[self.ply].clear();
             self.root.selective_depth = self.root.selective_depth.max(self.ply as u32);
@@ -121,14 +138,28 @@ impl Searcher<'_> {
     }
 
     #[inline(always)]
-    fn look_up<'p, const PV: bool>(&mut self, position: &'p Position, mut query: Query) -> Node<'p> {
+    fn look_up<'p, const PV: bool>(
+        &mut self,
+        position: &'p Position,
+        mut query: Query,
+    ) -> Node<'p> {
         let mut entry = self.memory.table.probe(position, self.ply);
         if PV && self.ply == 0 {
             entry.mv = Some(self.root.leader());
         }
         query.depth = query.depth.min(MAX_PLY as i32 - 1);
         let (was_pv, threats) = (PV || entry.was_pv, Threats::default());
-        Node { position, query, entry, was_pv, raw_eval: None, eval: None, correction: 0, improving: false, threats }
+        Node {
+            position,
+            query,
+            entry,
+            was_pv,
+            raw_eval: None,
+            eval: None,
+            correction: 0,
+            improving: false,
+            threats,
+        }
     }
 
     /// An earlier search that was deep enough may already answer the question.
@@ -157,7 +188,8 @@ impl Searcher<'_> {
             };
             let (eval, correction) = self.corrected(position, raw);
             (node.raw_eval, node.eval, node.correction) = (Some(raw), Some(eval), correction);
-            node.improving = self.frame(-2).eval.or(self.frame(-4).eval).is_some_and(|before| eval > before);
+            node.improving =
+                self.frame(-2).eval.or(self.frame(-4).eval).is_some_and(|before| eval > before);
         }
         self.frame(0).eval = node.eval;
         self.frame(2).cuts = 0;
@@ -167,7 +199,11 @@ impl Searcher<'_> {
     #[inline(always)]
     fn evaluate_afresh(&mut self, position: &Position, was_pv: bool) -> i32 {
         let raw = self.raw_eval(position);
-        self.memory.table.store(position, self.ply, Entry { eval: Some(raw), depth: UNSEARCHED, was_pv, ..Entry::EMPTY });
+        self.memory.table.store(
+            position,
+            self.ply,
+            Entry { eval: Some(raw), depth: UNSEARCHED, was_pv, ..Entry::EMPTY },
+        );
         raw
     }
 
@@ -186,7 +222,8 @@ impl Searcher<'_> {
     #[inline(always)]
     fn try_moves<const PV: bool>(&mut self, node: &mut Node) -> Result<Score, Stopped> {
         self.prepare_moves(node);
-        let (position, at_root, first_alpha) = (node.position, PV && self.ply == 0, node.query.alpha);
+        let (position, at_root, first_alpha) =
+            (node.position, PV && self.ply == 0, node.query.alpha);
         let context = self.context(position, node.threats.all());
         let (mut pile, mut tried, mut child) = (Pile::new(), Tried::default(), *position);
         let mut picker = Picker::all(&mut pile, node.entry.mv);
@@ -198,7 +235,11 @@ impl Searcher<'_> {
             }
             number += 1;
             let is_quiet = !position.is_noisy(mv);
-            let history = if is_quiet { self.histories.quiet(&context, mv) } else { self.histories.noisy(&context, mv) };
+            let history = if is_quiet {
+                self.histories.quiet(&context, mv)
+            } else {
+                self.histories.noisy(&context, mv)
+            };
             let candidate = Candidate { mv, number, is_quiet, history };
             // Until some move avoids a proven loss, any move might be the one that does.
             if !at_root && !best.score.is_loss() && self.prune_move(node, candidate, &mut picker) {
@@ -215,10 +256,22 @@ impl Searcher<'_> {
             }
             self.frame(0).tried = number;
             self.enter(position, mv, &mut child);
-            let score = self.search_child::<PV>(node, candidate, &child, node.query.depth - 1 + extension, best.score)?;
+            let score = self.search_child::<PV>(
+                node,
+                candidate,
+                &child,
+                node.query.depth - 1 + extension,
+                best.score,
+            )?;
             self.leave();
             if at_root {
-                self.root.record(candidate, score, &node.query, &self.lines[1], self.nodes - nodes_before);
+                self.root.record(
+                    candidate,
+                    score,
+                    &node.query,
+                    &self.lines[1],
+                    self.nodes - nodes_before,
+                );
             }
 
             best.score = best.score.max(score);

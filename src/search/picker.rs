@@ -67,7 +67,15 @@ impl<'a> Picker<'a> {
     /// Every move. The table move must be legal.
     #[inline(always)]
     pub fn all(pile: &'a mut Pile, table_move: Option<Move>) -> Self {
-        Self { stage: Stage::TableMove, table_move, moves: &mut pile.0, put_off: 0, bad_given: 0, sifts: true, wants_quiets: true }
+        Self {
+            stage: Stage::TableMove,
+            table_move,
+            moves: &mut pile.0,
+            put_off: 0,
+            bad_given: 0,
+            sifts: true,
+            wants_quiets: true,
+        }
     }
 
     /// Captures and queen promotions, for a caller that does its own exchange test.
@@ -83,7 +91,13 @@ impl<'a> Picker<'a> {
     }
 
     #[inline(always)]
-    pub fn next(&mut self, cpu: Cpu, histories: &Histories, context: &Context, threats: &Threats) -> Option<Move> {
+    pub fn next(
+        &mut self,
+        cpu: Cpu,
+        histories: &Histories,
+        context: &Context,
+        threats: &Threats,
+    ) -> Option<Move> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::ListNoisy;
             if self.table_move.is_some() {
@@ -92,7 +106,10 @@ impl<'a> Picker<'a> {
         }
         if self.stage == Stage::ListNoisy {
             self.stage = Stage::GoodNoisy;
-            cpu.run(#[inline(always)] || list_noisy(self.moves, histories, context));
+            cpu.run(
+                #[inline(always)]
+                || list_noisy(self.moves, histories, context),
+            );
         }
         if self.stage == Stage::GoodNoisy {
             while let Some(best) = self.take_best() {
@@ -107,11 +124,16 @@ impl<'a> Picker<'a> {
             }
             self.stage = Stage::Quiet;
             if self.wants_quiets {
-                cpu.run(#[inline(always)] || list_quiet(self.moves, histories, context, threats));
+                cpu.run(
+                    #[inline(always)]
+                    || list_quiet(self.moves, histories, context, threats),
+                );
             }
         }
         if self.stage == Stage::Quiet {
-            if self.wants_quiets && let Some(best) = self.take_best() {
+            if self.wants_quiets
+                && let Some(best) = self.take_best()
+            {
                 return best.mv();
             }
             self.stage = Stage::BadNoisy;
@@ -139,25 +161,44 @@ impl<'a> Picker<'a> {
 #[inline(always)]
 fn list_noisy(moves: &mut ArrayVec<Ranked, MAX_MOVES>, histories: &Histories, context: &Context) {
     let position = context.position;
-    position.generate(Filter::NOISY, &mut Each(#[inline(always)] |mv| moves.push(Ranked::new(mv, 0))));
+    position.generate(
+        Filter::NOISY,
+        &mut Each(
+            #[inline(always)]
+            |mv| moves.push(Ranked::new(mv, 0)),
+        ),
+    );
     for ranked in moves {
         let Some(mv) = ranked.mv() else { continue };
-        let queening = if mv.promotion() == Some(Role::Queen) { exchange_value(Role::Queen) } else { 0 };
+        let queening =
+            if mv.promotion() == Some(Role::Queen) { exchange_value(Role::Queen) } else { 0 };
         let gain = position.victim(mv).map_or(0, exchange_value) + queening;
         *ranked = Ranked::new(mv, 12 * gain + histories.noisy(context, mv));
     }
 }
 
 #[inline(always)]
-fn list_quiet(moves: &mut ArrayVec<Ranked, MAX_MOVES>, histories: &Histories, context: &Context, threats: &Threats) {
+fn list_quiet(
+    moves: &mut ArrayVec<Ranked, MAX_MOVES>,
+    histories: &Histories,
+    context: &Context,
+    threats: &Threats,
+) {
     let (position, first) = (context.position, moves.len());
-    position.generate(Filter::QUIET, &mut Each(#[inline(always)] |mv| moves.push(Ranked::new(mv, 0))));
+    position.generate(
+        Filter::QUIET,
+        &mut Each(
+            #[inline(always)]
+            |mv| moves.push(Ranked::new(mv, 0)),
+        ),
+    );
     let checks = checking_squares(position);
     for ranked in &mut moves[first..] {
         let Some(mv) = ranked.mv() else { continue };
         let role = position.mover(mv).role();
         let safe_check = (checks[role.index()] & !threats.all()).contains(mv.to());
-        let hints = check_order() * i32::from(safe_check) + escape_order() * threats.escape(role, mv);
+        let hints =
+            check_order() * i32::from(safe_check) + escape_order() * threats.escape(role, mv);
         *ranked = Ranked::new(mv, histories.quiet_order(context, mv) + hints);
     }
 }

@@ -47,11 +47,19 @@ impl Searcher<'_> {
 
     /// If the mover is still above beta after passing, a real move almost surely is too.
     #[inline(always)]
-    fn try_null_move(&mut self, node: &Node, eval: Score, guess: Score) -> Result<Option<Score>, Stopped> {
+    fn try_null_move(
+        &mut self,
+        node: &Node,
+        eval: Score,
+        guess: Score,
+    ) -> Result<Option<Score>, Stopped> {
         let (position, Query { beta, depth, cut, .. }) = (node.position, node.query);
         // With only king and pawns, being obliged to move is often what loses.
-        let may_pass = self.frame(-1).mv.is_some() && self.ply >= self.no_null_before && position.has_pieces(position.turn());
-        let promising = cut && guess >= beta && eval >= beta + null_margin() - null_margin_per_ply() * depth;
+        let may_pass = self.frame(-1).mv.is_some()
+            && self.ply >= self.no_null_before
+            && position.has_pieces(position.turn());
+        let promising =
+            cut && guess >= beta && eval >= beta + null_margin() - null_margin_per_ply() * depth;
         if !(depth >= NULL_DEPTH && promising && may_pass) {
             return Ok(None);
         }
@@ -78,13 +86,17 @@ impl Searcher<'_> {
     fn try_probcut(&mut self, node: &mut Node, eval: Score) -> Result<Option<Score>, Stopped> {
         let (position, Query { beta, depth, cut, .. }) = (node.position, node.query);
         let bar = beta + probcut_margin() - probcut_improving() * i32::from(node.improving);
-        if depth < PROBCUT_DEPTH || bar.is_decisive() || node.entry.result.is_some_and(|(score, _)| score < bar) {
+        if depth < PROBCUT_DEPTH
+            || bar.is_decisive()
+            || node.entry.result.is_some_and(|(score, _)| score < bar)
+        {
             return Ok(None);
         }
         self.prepare_moves(node);
         let context = self.context(position, node.threats.all());
         let (mut pile, mut child) = (Pile::new(), *position);
-        let mut picker = Picker::noisy(&mut pile, node.entry.mv.filter(|&mv| position.is_noisy(mv)));
+        let mut picker =
+            Picker::noisy(&mut pile, node.entry.mv.filter(|&mv| position.is_noisy(mv)));
         while let Some(mv) = picker.next(self.cpu, self.histories, &context, &node.threats) {
             if !position.exchange_gains(mv, (bar - eval).max(1)) {
                 continue;
@@ -97,7 +109,13 @@ impl Searcher<'_> {
             self.leave();
             if score >= bar {
                 let result = Some((score, Bound::Lower));
-                let entry = Entry { mv: Some(mv), result, eval: node.raw_eval, depth: depth - 3, was_pv: node.was_pv };
+                let entry = Entry {
+                    mv: Some(mv),
+                    result,
+                    eval: node.raw_eval,
+                    depth: depth - 3,
+                    was_pv: node.was_pv,
+                };
                 self.memory.table.store(position, self.ply, entry);
                 return Ok(Some(if score.is_decisive() { score } else { score - (bar - beta) }));
             }
@@ -117,14 +135,18 @@ impl Searcher<'_> {
             picker.wants_quiets = false;
         }
         let reduced_depth = depth - base_reduction(depth, number) / PLY;
-        let falls_short = |margin: i32| node.eval.is_some_and(|eval| eval + margin <= alpha) && !checks_directly(position, mv);
+        let falls_short = |margin: i32| {
+            node.eval.is_some_and(|eval| eval + margin <= alpha) && !checks_directly(position, mv)
+        };
 
         let allowed_loss = if is_quiet {
             if depth <= HISTORY_PRUNE_DEPTH && history < -history_prune() * depth {
                 return true;
             }
             let reduced_depth = (reduced_depth + history / history_per_prune_ply()).max(0);
-            if reduced_depth <= FUTILITY_DEPTH && falls_short(futility_base() + futility_per_ply() * reduced_depth) {
+            if reduced_depth <= FUTILITY_DEPTH
+                && falls_short(futility_base() + futility_per_ply() * reduced_depth)
+            {
                 picker.wants_quiets = false;
                 return true;
             }
@@ -145,5 +167,6 @@ impl Searcher<'_> {
 #[inline(always)]
 fn static_margin(node: &Node) -> i32 {
     let doubt = node.correction.abs() * static_cut_doubt() / 100;
-    static_cut_margin() * node.query.depth - static_cut_improving() * i32::from(node.improving) + doubt
+    static_cut_margin() * node.query.depth - static_cut_improving() * i32::from(node.improving)
+        + doubt
 }

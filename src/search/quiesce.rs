@@ -14,12 +14,25 @@ const MOST_CAPTURES: i32 = 2;
 
 impl Searcher<'_> {
     #[inline(always)]
-    pub fn quiesce<const PV: bool>(&mut self, position: &Position, alpha: Score, beta: Score) -> Result<Score, Stopped> {
-        self.cpu.run(#[inline(always)] move || self.visit_leaf::<PV>(position, alpha, beta))
+    pub fn quiesce<const PV: bool>(
+        &mut self,
+        position: &Position,
+        alpha: Score,
+        beta: Score,
+    ) -> Result<Score, Stopped> {
+        self.cpu.run(
+            #[inline(always)]
+            move || self.visit_leaf::<PV>(position, alpha, beta),
+        )
     }
 
     #[inline(always)]
-    fn visit_leaf<const PV: bool>(&mut self, position: &Position, mut alpha: Score, mut beta: Score) -> Result<Score, Stopped> {
+    fn visit_leaf<const PV: bool>(
+        &mut self,
+        position: &Position,
+        mut alpha: Score,
+        mut beta: Score,
+    ) -> Result<Score, Stopped> {
         self.check_limits()?;
         if let Some(score) = self.settle_by_rule::<PV>(position, &mut alpha, &mut beta) {
             return Ok(score);
@@ -39,10 +52,15 @@ impl Searcher<'_> {
             };
             let (corrected, _) = self.corrected(position, raw);
             (entry.eval, eval) = (Some(raw), Some(corrected));
-            best = entry.beyond(corrected).filter(|score| !score.is_decisive()).unwrap_or(corrected);
+            best =
+                entry.beyond(corrected).filter(|score| !score.is_decisive()).unwrap_or(corrected);
             if best >= beta {
                 if is_new {
-                    self.memory.table.store(position, self.ply, Entry { result: None, depth: UNSEARCHED, ..entry });
+                    self.memory.table.store(
+                        position,
+                        self.ply,
+                        Entry { result: None, depth: UNSEARCHED, ..entry },
+                    );
                 }
                 return Ok(best.towards(beta, 50));
             }
@@ -50,8 +68,16 @@ impl Searcher<'_> {
         }
 
         let (score, mv) = self.try_captures::<PV>(position, entry.mv, eval, best, alpha, beta)?;
-        let (score, bound) = if score >= beta { (score.towards(beta, 50), Bound::Lower) } else { (score, Bound::Upper) };
-        self.memory.table.store(position, self.ply, Entry { mv, result: Some((score, bound)), depth: 0, ..entry });
+        let (score, bound) = if score >= beta {
+            (score.towards(beta, 50), Bound::Lower)
+        } else {
+            (score, Bound::Upper)
+        };
+        self.memory.table.store(
+            position,
+            self.ply,
+            Entry { mv, result: Some((score, bound)), depth: 0, ..entry },
+        );
         Ok(score)
     }
 
@@ -71,7 +97,8 @@ impl Searcher<'_> {
         let attacked: SquareSet = attacks::pawns(them, board.of(them, crate::Role::Pawn));
         let (context, threats) = (self.context(position, attacked), Threats::default());
         let mut pile = Pile::new();
-        let table_move = table_move.filter(|&mv| (position.in_check() || position.is_noisy(mv)) && position.is_legal(mv));
+        let table_move = table_move
+            .filter(|&mv| (position.in_check() || position.is_noisy(mv)) && position.is_legal(mv));
         let mut picker = Picker::noisy(&mut pile, table_move);
         picker.wants_quiets = position.in_check();
         let last_target = self.frame(-1).mv.map(Move::to);
@@ -80,14 +107,21 @@ impl Searcher<'_> {
         while let Some(mv) = picker.next(self.cpu, self.histories, &context, &threats) {
             number += 1;
             if !best.is_loss() {
-                if Some(mv.to()) != last_target && mv.promotion().is_none() && !checks_directly(position, mv) {
+                if Some(mv.to()) != last_target
+                    && mv.promotion().is_none()
+                    && !checks_directly(position, mv)
+                {
                     if number > MOST_CAPTURES {
                         continue;
                     }
                     if let Some(hope) = eval.map(|eval| eval + quiesce_futility()) {
                         let at_most = hope + position.victim(mv).map_or(0, exchange_value);
                         if at_most <= alpha || hope <= alpha && !position.exchange_gains(mv, 1) {
-                            best = best.max(Score::estimate(if at_most <= alpha { at_most.0 } else { hope.0 }));
+                            best = best.max(Score::estimate(if at_most <= alpha {
+                                at_most.0
+                            } else {
+                                hope.0
+                            }));
                             continue;
                         }
                     }

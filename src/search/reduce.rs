@@ -70,7 +70,8 @@ impl Searcher<'_> {
             score = -self.search::<false>(child, Query::reaches(-alpha, reduced, true))?;
             self.frame(-1).reduction = 0;
             if score > alpha && reduced < depth {
-                depth += i32::from(score > best + deeper_margin() + 2 * depth) - i32::from(score < best + shallower_margin());
+                depth += i32::from(score > best + deeper_margin() + 2 * depth)
+                    - i32::from(score < best + shallower_margin());
                 if depth > reduced {
                     score = -self.search::<false>(child, Query::reaches(-alpha, depth, !cut))?;
                 }
@@ -81,7 +82,8 @@ impl Searcher<'_> {
         }
         if PV && score > alpha {
             // Do not lose sight of a known mate by dropping into quiescence.
-            let known = Some(candidate.mv) == node.entry.mv && node.entry.result.is_some_and(|(score, _)| score.is_decisive());
+            let known = Some(candidate.mv) == node.entry.mv
+                && node.entry.result.is_some_and(|(score, _)| score.is_decisive());
             let depth = depth.max((known && node.entry.depth > 0 && self.root.depth > 4).into());
             score = -self.search::<true>(child, Query::between(-beta, -alpha, depth))?;
         }
@@ -89,14 +91,23 @@ impl Searcher<'_> {
     }
 
     #[inline(always)]
-    fn reduction<const PV: bool>(&mut self, node: &Node, candidate: Candidate, child: &Position) -> i32 {
+    fn reduction<const PV: bool>(
+        &mut self,
+        node: &Node,
+        candidate: Candidate,
+        child: &Position,
+    ) -> i32 {
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
-        let history_weight = if candidate.is_quiet { reduce_quiet_history() } else { reduce_noisy_history() };
+        let history_weight =
+            if candidate.is_quiet { reduce_quiet_history() } else { reduce_noisy_history() };
         base_reduction(node.query.depth, candidate.number)
             + when(!PV, reduce_off_pv())
             + when(node.query.cut, reduce_cut_node())
             + when(!node.improving, reduce_not_improving())
-            + when(node.entry.mv.is_some_and(|mv| node.position.is_noisy(mv)), reduce_noisy_table_move())
+            + when(
+                node.entry.mv.is_some_and(|mv| node.position.is_noisy(mv)),
+                reduce_noisy_table_move(),
+            )
             + when(self.frame(0).cuts > 2, reduce_cutting_child())
             - when(!candidate.is_quiet, reduce_noisy_less())
             - when(node.was_pv, reduce_was_pv_less())

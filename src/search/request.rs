@@ -94,6 +94,13 @@ pub struct Request {
 impl Request {
     /// A search for the one best move, starting now.
     pub fn new(history: impl Into<History>, limits: Limits) -> Self {
-        Self { history: history.into(), limits, lines: 1, moves: Vec::new(), ponder: false, started: Instant::now() }
+        Self {
+            history: history.into(),
+            limits,
+            lines: 1,
+            moves: Vec::new(),
+            ponder: false,
+            started: Instant::now(),
+        }
     }
 }

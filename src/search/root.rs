@@ -30,10 +30,22 @@ pub struct Root {
 impl Root {
     pub fn new(moves: &[Move]) -> Self {
         let unsearched = |&mv: &Move| {
-            let line = Line { moves: vec![mv], score: Score::DRAW, bound: Bound::Exact, depth: 0, selective_depth: 0 };
+            let line = Line {
+                moves: vec![mv],
+                score: Score::DRAW,
+                bound: Bound::Exact,
+                depth: 0,
+                selective_depth: 0,
+            };
             RootMove { mv, line, rank: -Score::INFINITE, average: None, nodes: 0 }
         };
-        Self { moves: moves.iter().map(unsearched).collect(), current: 0, depth: 0, selective_depth: 0, overdue: false }
+        Self {
+            moves: moves.iter().map(unsearched).collect(),
+            current: 0,
+            depth: 0,
+            selective_depth: 0,
+            overdue: false,
+        }
     }
 
     /// The move to try first.
@@ -56,7 +68,14 @@ impl Root {
         self.moves[self.current..].iter_mut().for_each(|root| root.rank = -Score::INFINITE);
     }
 
-    pub fn record(&mut self, candidate: Candidate, score: Score, query: &Query, rest: &[Move], nodes: u64) {
+    pub fn record(
+        &mut self,
+        candidate: Candidate,
+        score: Score,
+        query: &Query,
+        rest: &[Move],
+        nodes: u64,
+    ) {
         let Some(root) = self.moves.iter_mut().find(|root| root.mv == candidate.mv) else { return };
         root.nodes += nodes;
         if candidate.number == 1 || score > query.alpha {
@@ -65,7 +84,8 @@ impl Root {
             root.line.moves.truncate(1);
             root.line.moves.extend(rest);
             root.line.bound = Bound::of(score, query.alpha, query.beta);
-            (root.line.score, root.line.depth, root.line.selective_depth) = (score, self.depth, self.selective_depth);
+            (root.line.score, root.line.depth, root.line.selective_depth) =
+                (score, self.depth, self.selective_depth);
         }
     }
 

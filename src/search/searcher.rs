@@ -113,7 +113,11 @@ impl<'a> Searcher<'a> {
     /// The moves made one, two and four half-moves before the ply at `offset`.
     #[inline(always)]
     pub fn earlier(&mut self, offset: isize) -> [Arrival; 3] {
-        [self.frame(offset - 1).arrival, self.frame(offset - 2).arrival, self.frame(offset - 4).arrival]
+        [
+            self.frame(offset - 1).arrival,
+            self.frame(offset - 2).arrival,
+            self.frame(offset - 4).arrival,
+        ]
     }
 
     #[inline(always)]
@@ -173,8 +177,13 @@ impl<'a> Searcher<'a> {
     pub fn raw_eval(&mut self, position: &Position) -> i32 {
         let board = position.board();
         let minors = (board.role(Role::Knight) | board.role(Role::Bishop)).len();
-        let material = (2 * minors + 3 * board.role(Role::Rook).len() + 6 * board.role(Role::Queen).len()).min(40) as i32;
-        Score::estimate(self.evaluator.evaluate(self.cpu, position) * (bare_scale() + 4 * material) / 1024).0
+        let material =
+            (2 * minors + 3 * board.role(Role::Rook).len() + 6 * board.role(Role::Queen).len())
+                .min(40) as i32;
+        Score::estimate(
+            self.evaluator.evaluate(self.cpu, position) * (bare_scale() + 4 * material) / 1024,
+        )
+        .0
     }
 
     /// The evaluation, faded towards the fifty-move draw and corrected, and that correction.
@@ -193,10 +202,12 @@ impl<'a> Searcher<'a> {
     #[cold]
     fn poll(&mut self) -> Result<(), Stopped> {
         let total = self.publish_nodes();
-        let allowed = self.job.request.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total));
+        let allowed =
+            self.job.request.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total));
         self.next_poll = self.nodes + allowed.clamp(1, POLL_INTERVAL);
         let in_grace = self.is_main && self.root.depth == 1 && self.nodes < FIRST_DEPTH_GRACE;
-        let must_stop = self.job.signals.is_stopped() || self.is_main && (self.job.is_spent() || self.is_overdue());
+        let must_stop = self.job.signals.is_stopped()
+            || self.is_main && (self.job.is_spent() || self.is_overdue());
         if must_stop && !in_grace { Err(Stopped) } else { Ok(()) }
     }
 

@@ -53,7 +53,8 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub const EMPTY: Self = Self { mv: None, result: None, eval: None, depth: UNSEARCHED, was_pv: false };
+    pub const EMPTY: Self =
+        Self { mv: None, result: None, eval: None, depth: UNSEARCHED, was_pv: false };
 
     /// The score, if the true value is known to be at least as far from `mark` on the same side.
     #[inline(always)]
@@ -109,7 +110,8 @@ impl Table {
     /// Starts fetching the entry for the position after `mv`.
     #[inline(always)]
     pub fn prefetch(&self, position: &Position, mv: Move) {
-        let resets = position.board()[mv.to()].is_some() | (position.mover(mv).role() == crate::Role::Pawn);
+        let resets =
+            position.board()[mv.to()].is_some() | (position.mover(mv).role() == crate::Role::Pawn);
         let clock = if resets { 0 } else { position.halfmove_clock() + 1 };
         prefetch(self.cluster(key_with_clock(position.likely_key_after(mv), clock)));
     }
@@ -118,10 +120,13 @@ impl Table {
     pub fn probe(&self, position: &Position, ply: usize) -> Entry {
         let key = key_with_clock(position.key(), position.halfmove_clock());
         let cluster = self.cluster(key);
-        let Some(packed) = cluster.find(key).map(|way| cluster.load(way)).filter(|packed| packed.depth > 0) else {
+        let Some(packed) =
+            cluster.find(key).map(|way| cluster.load(way)).filter(|packed| packed.depth > 0)
+        else {
             return Entry::EMPTY;
         };
-        let bound = [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)][usize::from(packed.flags & 3)];
+        let bound = [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)]
+            [usize::from(packed.flags & 3)];
         let score = Score(packed.score.into()).delayed(ply as i32);
         Entry {
             mv: Move::from_bits(packed.mv),
@@ -137,7 +142,9 @@ impl Table {
         let key = key_with_clock(position.key(), position.halfmove_clock());
         let (cluster, age) = (self.cluster(key), self.age.load(Relaxed));
         let searches_ago = |packed: Packed| i32::from(age.wrapping_sub(packed.flags >> 3) % AGES);
-        let (score, bound) = entry.result.map_or((0, 0), |(score, bound)| (score.delayed(-(ply as i32)).0, bound as u8));
+        let (score, bound) = entry
+            .result
+            .map_or((0, 0), |(score, bound)| (score.delayed(-(ply as i32)).0, bound as u8));
         let mut new = Packed {
             mv: entry.mv.map_or(0, Move::bits),
             score: score as i16,
@@ -149,13 +156,17 @@ impl Table {
             let old = cluster.load(way);
             // Failing low finds no move, and the old one is still the best guess.
             new.mv = if new.mv == 0 { old.mv } else { new.mv };
-            let much_shallower = i32::from(new.depth) + 4 + 2 * i32::from(entry.was_pv) <= i32::from(old.depth);
+            let much_shallower =
+                i32::from(new.depth) + 4 + 2 * i32::from(entry.was_pv) <= i32::from(old.depth);
             if much_shallower && bound != Bound::Exact as u8 && searches_ago(old) == 0 {
                 new = Packed { mv: new.mv, ..old };
             }
             way
         } else {
-            let worth = |way: usize| (i32::from(cluster.load(way).depth) - 4 * searches_ago(cluster.load(way))) << 2 | way as i32;
+            let worth = |way: usize| {
+                (i32::from(cluster.load(way).depth) - 4 * searches_ago(cluster.load(way))) << 2
+                    | way as i32
+            };
             (worth(0).min(worth(1)).min(worth(2)) & 3) as usize
         };
         cluster.keys[way].store(key as u16, Relaxed);
@@ -164,8 +175,14 @@ impl Table {
 
     /// Per mille of a sample of entries that this search has written.
     pub fn fullness(&self) -> u16 {
-        let sample = self.clusters.iter().flat_map(|cluster| (0..WAYS).map(|way| cluster.load(way))).take(1000);
-        sample.filter(|packed| packed.depth > 0 && packed.flags >> 3 == self.age.load(Relaxed)).count() as u16
+        let sample = self
+            .clusters
+            .iter()
+            .flat_map(|cluster| (0..WAYS).map(|way| cluster.load(way)))
+            .take(1000);
+        sample
+            .filter(|packed| packed.depth > 0 && packed.flags >> 3 == self.age.load(Relaxed))
+            .count() as u16
     }
 }
 
@@ -193,9 +210,18 @@ mod tests {
         let (table, position) = (Table::new(1).unwrap(), Position::standard());
         assert_eq!(table.probe(&position, 0), Entry::EMPTY);
         let mv = position.legal_moves().pop();
-        let mate = Entry { mv, result: Some((Score::mating(7), Bound::Exact)), eval: Some(-5), depth: 9, was_pv: true };
+        let mate = Entry {
+            mv,
+            result: Some((Score::mating(7), Bound::Exact)),
+            eval: Some(-5),
+            depth: 9,
+            was_pv: true,
+        };
         table.store(&position, 4, mate);
-        assert_eq!(table.probe(&position, 2), Entry { result: Some((Score::mating(5), Bound::Exact)), ..mate });
+        assert_eq!(
+            table.probe(&position, 2),
+            Entry { result: Some((Score::mating(5), Bound::Exact)), ..mate }
+        );
 
         let low = Entry { mv: None, result: Some((Score(-30), Bound::Upper)), ..mate };
         table.store(&position, 4, Entry { depth: 1, ..low });

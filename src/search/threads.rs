@@ -48,7 +48,12 @@ impl Team {
 
     pub fn new(network: Network, megabytes: usize) -> io::Result<Self> {
         let memory = Memory { table: Table::new(megabytes)?, corrections: Corrections::new()? };
-        Ok(Self { memory: Arc::new(memory.into()), kit: Kit::new(network.clone())?, helpers: Vec::new(), network })
+        Ok(Self {
+            memory: Arc::new(memory.into()),
+            kit: Kit::new(network.clone())?,
+            helpers: Vec::new(),
+            network,
+        })
     }
 
     /// On failure the old table stays.
@@ -71,18 +76,21 @@ impl Team {
     fn hire(&mut self) -> io::Result<()> {
         let (mut kit, memory) = (Kit::new(self.network.clone())?, Arc::clone(&self.memory));
         let ((orders, inbox), (outbox, results)) = (unbounded(), unbounded());
-        let thread = thread::Builder::new().name("helper".into()).stack_size(Self::STACK).spawn(move || {
-            for order in inbox {
-                match order {
-                    Order::Search(job) => {
-                        let memory = memory.read().unwrap_or_else(PoisonError::into_inner);
-                        let _ = outbox.send(Searcher::new(&job, &memory, &mut kit, false).deepen());
+        let thread = thread::Builder::new().name("helper".into()).stack_size(Self::STACK).spawn(
+            move || {
+                for order in inbox {
+                    match order {
+                        Order::Search(job) => {
+                            let memory = memory.read().unwrap_or_else(PoisonError::into_inner);
+                            let _ =
+                                outbox.send(Searcher::new(&job, &memory, &mut kit, false).deepen());
+                        }
+                        Order::Forget => kit.forget(),
+                        Order::Adopt(network) => kit.evaluator = Evaluator::new(network),
                     }
-                    Order::Forget => kit.forget(),
-                    Order::Adopt(network) => kit.evaluator = Evaluator::new(network),
                 }
-            }
-        })?;
+            },
+        )?;
         self.helpers.push(Helper { orders, results, thread });
         Ok(())
     }
@@ -124,11 +132,20 @@ impl Team {
             moves.retain(|mv| request.moves.contains(mv));
         }
         let budget = Budget::new(&request.limits);
-        let job = Arc::new(Job { request, moves, budget, signals, events, nodes: 0.into(), tablebase_hits: 0.into() });
+        let job = Arc::new(Job {
+            request,
+            moves,
+            budget,
+            signals,
+            events,
+            nodes: 0.into(),
+            tablebase_hits: 0.into(),
+        });
         let shared = Arc::clone(&self.memory);
         let memory = shared.read().unwrap_or_else(PoisonError::into_inner);
 
-        let lines = if job.moves.is_empty() { game_over(&job, &memory) } else { self.think(&job, &memory) };
+        let lines =
+            if job.moves.is_empty() { game_over(&job, &memory) } else { self.think(&job, &memory) };
         job.tell(Event::BestMove(Verdict { lines, nodes: job.nodes.load(Relaxed) }));
     }
 
@@ -139,7 +156,11 @@ impl Team {
         job.signals.wait_for_leave(job.request.limits.is_endless());
         job.signals.stop();
 
-        let others: Vec<Line> = self.helpers.iter().filter_map(|helper| helper.results.recv().ok()?.into_iter().next()).collect();
+        let others: Vec<Line> = self
+            .helpers
+            .iter()
+            .filter_map(|helper| helper.results.recv().ok()?.into_iter().next())
+            .collect();
         if lines.len() == 1 && job.request.limits.depth.is_none() {
             lines[0] = vote(&lines[0], &others).clone();
         }
@@ -155,8 +176,10 @@ impl Drop for Team {
 }
 
 fn game_over(job: &Job, memory: &Memory) -> Vec<Line> {
-    let score = if job.request.history.position().in_check() { -Score::mating(0) } else { Score::DRAW };
-    let lines = vec![Line { moves: Vec::new(), score, bound: Bound::Exact, depth: 0, selective_depth: 0 }];
+    let score =
+        if job.request.history.position().in_check() { -Score::mating(0) } else { Score::DRAW };
+    let lines =
+        vec![Line { moves: Vec::new(), score, bound: Bound::Exact, depth: 0, selective_depth: 0 }];
     job.report(lines.clone(), &memory.table);
     job.signals.wait_for_leave(job.request.limits.is_endless());
     lines
@@ -170,7 +193,11 @@ fn vote<'a>(main: &'a Line, others: &'a [Line]) -> &'a Line {
     let all = || others.iter().filter(|line| line.depth > 0).chain([main]);
     let worst = all().map(|line| line.score).min().unwrap_or(main.score);
     let weight = |line: &Line| i64::from(line.score - worst + LEAST_WEIGHT) * i64::from(line.depth);
-    let votes = |line: &Line| all().filter(|other| other.moves[0] == line.moves[0]).map(weight).sum::<i64>();
+    let votes = |line: &Line| {
+        all().filter(|other| other.moves[0] == line.moves[0]).map(weight).sum::<i64>()
+    };
     let proven = |line: &Line| if line.score.is_decisive() { line.score } else { Score::DRAW };
-    all().max_by_key(|line| (proven(line), votes(line), line.bound == Bound::Exact, weight(line))).unwrap_or(main)
+    all()
+        .max_by_key(|line| (proven(line), votes(line), line.bound == Bound::Exact, weight(line)))
+        .unwrap_or(main)
 }

@@ -51,7 +51,14 @@ pub fn checking_squares(position: &Position) -> [SquareSet; 6] {
     let (them, occupied) = (!position.turn(), position.board().occupied());
     let king = position.king(them);
     let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
-    [attacks::pawn(them, king), attacks::knight(king), diagonal, straight, diagonal | straight, SquareSet::EMPTY]
+    [
+        attacks::pawn(them, king),
+        attacks::knight(king),
+        diagonal,
+        straight,
+        diagonal | straight,
+        SquareSet::EMPTY,
+    ]
 }
 
 /// Whether the moved piece itself would give check.

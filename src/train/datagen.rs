@@ -12,6 +12,7 @@ use super::games::Player;
 use super::teacher::Teacher;
 use super::{TrainError, at, samples, write_whole};
 use crate::chess::Position;
+use crate::nnue::{Evaluator, Network};
 
 /// Books of starting positions, each with its share of the games.
 ///
@@ -34,7 +35,9 @@ impl Openings {
         let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
         let read = |(number, line): (usize, &str)| {
             let fields: Vec<&str> = line.split([' ', ';']).take(4).collect();
-            fields.join(" ").parse().map_err(|error| TrainError::Content(path.into(), format!("line {number}: {error}")))
+            fields.join(" ").parse().map_err(|error| {
+                TrainError::Content(path.into(), format!("line {number}: {error}"))
+            })
         };
         let book: Vec<Position> = lines.map(read).collect::<Result<_, _>>()?;
         if book.is_empty() {
@@ -62,7 +65,8 @@ impl Openings {
 ///
 /// let (teacher, folder) = ("stockfish".into(), "data".into());
 /// let openings = Openings::default();
-/// let run = Datagen { teacher, folder, openings, games: 4000, one_in: 10, lines: 6, depth: 1 };
+/// let (games, one_in, lines, depth) = (4000, 11, 6, 1);
+/// let run = Datagen { teacher, folder, openings, player: None, games, one_in, lines, depth };
 /// run.fill(0..10, 2, |labels| println!("a shard with {labels} labels"))?;
 /// # Ok::<(), kouprey::train::TrainError>(())
 /// ```
@@ -73,6 +77,8 @@ pub struct Datagen {
     pub folder: PathBuf,
     /// Where games start.
     pub openings: Openings,
+    /// The network that plays the games; without one, the classical evaluation does.
+    pub player: Option<Network>,
     /// Games in a shard.
     pub games: u32,
     /// One position in this many goes to the teacher.
@@ -86,7 +92,12 @@ pub struct Datagen {
 impl Datagen {
     /// Makes the missing shards on `jobs` threads. `done` hears of each shard with its number of
     /// new labels.
-    pub fn fill(&self, shards: Range<u32>, jobs: usize, done: impl Fn(usize) + Sync) -> Result<(), TrainError> {
+    pub fn fill(
+        &self,
+        shards: Range<u32>,
+        jobs: usize,
+        done: impl Fn(usize) + Sync,
+    ) -> Result<(), TrainError> {
         fs::create_dir_all(&self.folder).map_err(at(&self.folder))?;
         let shards = Mutex::new(shards);
         let work = || {
@@ -103,9 +114,15 @@ impl Datagen {
         })
     }
 
-    fn make_shard(&self, number: u32, path: &Path, teacher: &mut Teacher) -> Result<usize, TrainError> {
+    fn make_shard(
+        &self,
+        number: u32,
+        path: &Path,
+        teacher: &mut Teacher,
+    ) -> Result<usize, TrainError> {
         let mut rng = Rng::with_seed(crate::chess::zobrist::scramble(number.into()));
-        let mut player = Player { rng: rng.fork() };
+        let mut player =
+            Player { rng: rng.fork(), network: self.player.clone().map(Evaluator::new) };
         let mut asked = Vec::new();
         for _ in 0..self.games {
             // Evenly spaced positions overlap less than ones drawn at random.

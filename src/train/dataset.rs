@@ -34,7 +34,8 @@ impl Dataset {
     pub fn load(folders: &[PathBuf]) -> Result<Self, TrainError> {
         let mut dataset = Self::default();
         for folder in folders {
-            let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+            let entries = fs::read_dir(folder)
+                .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
             let mut paths: Vec<PathBuf> = entries.map_err(at(folder))?;
             paths.retain(|path| path.extension().is_some_and(|extension| extension == "shard"));
             paths.sort();
@@ -44,7 +45,10 @@ impl Dataset {
         }
         if dataset.training.is_empty() {
             let folder = folders.first().cloned().unwrap_or_default();
-            return Err(TrainError::Content(folder, "training needs at least two shards with labels".into()));
+            return Err(TrainError::Content(
+                folder,
+                "training needs at least two shards with labels".into(),
+            ));
         }
         Ok(dataset)
     }
@@ -54,13 +58,25 @@ impl Dataset {
         let damaged = || refuse("it is damaged or not a shard; delete it and run datagen again");
         let file = fs::read(path).map_err(at(path))?;
         let families = samples::unseal(&file).ok_or_else(damaged)?;
-        let shard = self.shards.len().try_into().map_err(|_| refuse("a run takes at most 65,536 shards"))?;
+        let shard = self
+            .shards
+            .len()
+            .try_into()
+            .map_err(|_| refuse("a run takes at most 65,536 shards"))?;
         let mut rest = families;
         while !rest.is_empty() {
-            let offset = (families.len() - rest.len()).try_into().map_err(|_| refuse("it is over 4 GB"))?;
+            let offset =
+                (families.len() - rest.len()).try_into().map_err(|_| refuse("it is over 4 GB"))?;
             let family = Family::read(&mut rest).ok_or_else(damaged)?;
-            let view = |side| family.shared.king(side).map(|king| View::new(side, king).index() as u16).ok_or_else(damaged);
-            let ticket = Ticket { views: view(Color::White)? << 8 | view(Color::Black)?, shard, offset };
+            let view = |side| {
+                family
+                    .shared
+                    .king(side)
+                    .map(|king| View::new(side, king).index() as u16)
+                    .ok_or_else(damaged)
+            };
+            let ticket =
+                Ticket { views: view(Color::White)? << 8 | view(Color::Black)?, shard, offset };
             if validate {
                 self.validation.push(ticket);
             } else {

@@ -7,7 +7,8 @@ use crate::nnue::{INPUT_ONE, OUTPUT_ONE, Row};
 
 /// The content of the model's network file.
 pub fn quantise(model: &Model) -> Vec<u8> {
-    let round = |row: &Floats, one: i32| Row(row.0.map(|weight| (weight * one as f32).round() as i16));
+    let round =
+        |row: &Floats, one: i32| Row(row.0.map(|weight| (weight * one as f32).round() as i16));
     let mut weights: Box<Weights> = bytemuck::zeroed_box();
     for (rounded, row) in weights.inputs.iter_mut().zip(&model.inputs) {
         *rounded = round(row, INPUT_ONE);

@@ -6,6 +6,7 @@ use crate::chess::movegen::Filter;
 use crate::chess::{Move, Position, exchange_value};
 use crate::cpu::Cpu;
 use crate::eval;
+use crate::nnue::Evaluator;
 
 const RANDOM_OPENING_MOVES: usize = 2;
 /// Centipawns added at random to each move's score, usually and on one move in eight.
@@ -22,6 +23,8 @@ const MATE: i32 = 30_000;
 /// Plays by one ply and a short search of captures.
 pub struct Player {
     pub rng: Rng,
+    /// Without one, the classical evaluation plays.
+    pub network: Option<Evaluator>,
 }
 
 impl Player {
@@ -33,7 +36,11 @@ impl Player {
         }
         let (mut keys, mut decided) = (Vec::new(), 0);
         let mut idle = 0;
-        while decided < DECIDED_PLIES && idle < PATIENCE && !position.is_dead() && !keys.contains(&position.key()) {
+        while decided < DECIDED_PLIES
+            && idle < PATIENCE
+            && !position.is_dead()
+            && !keys.contains(&position.key())
+        {
             let Some((mv, score)) = self.choose(&position) else { return };
             visit(&position);
             keys.push(position.key());
@@ -45,11 +52,17 @@ impl Player {
 
     fn choose(&mut self, position: &Position) -> Option<(Move, i32)> {
         let noise = if self.rng.u8(..8) == 0 { WILD_NOISE } else { NOISE };
-        let mut moves = position.legal_moves();
-        moves.sort_by_key(|&mv| !position.is_noisy(mv));
+        if let Some(network) = &mut self.network {
+            network.reset();
+            network.evaluate(Cpu::best(), position);
+        }
         let mut best = None;
-        for mv in moves {
-            let (luck, to_beat) = (self.rng.i32(0..=noise), best.map_or(-2 * MATE, |(_, score)| score));
+        for mv in [Filter::NOISY, Filter::QUIET]
+            .into_iter()
+            .flat_map(|filter| position.moves_matching(filter))
+        {
+            let (luck, to_beat) =
+                (self.rng.i32(0..=noise), best.map_or(-2 * MATE, |(_, score)| score));
             let score = luck - self.reply(position, mv, -2 * MATE, luck - to_beat, CAPTURE_PLIES);
             if score > to_beat {
                 best = Some((mv, score));
@@ -60,28 +73,39 @@ impl Player {
 
     /// The opponent's score after `mv`, once the captures have been played out.
     fn reply(&mut self, before: &Position, mv: Move, alpha: i32, beta: i32, plies: u32) -> i32 {
-        Cpu::best().run(
+        let mut position = *before;
+        let played = position.make(mv);
+        self.network.iter_mut().for_each(|network| network.push(played));
+        let score = Cpu::best().run(
             #[inline(always)]
-            || {
-                let position = before.after(mv);
-                if position.is_checkmate() {
-                    return -MATE;
-                }
-                let mut best = eval::classical(&position);
-                if best >= beta || plies == 0 {
-                    return best;
-                }
-                let mut captures = position.moves_matching(Filter::NOISY);
-                captures.retain(|&mut mv| position.exchange_gains(mv, 0));
-                captures.sort_by_key(|&mv| -position.victim(mv).map_or(0, exchange_value));
-                for &mv in captures.iter().take(2) {
-                    best = best.max(-self.reply(&position, mv, -beta, -alpha.max(best), plies - 1));
-                    if best >= beta {
-                        break;
-                    }
-                }
-                best
-            },
-        )
+            || self.settle(&position, alpha, beta, plies),
+        );
+        self.network.iter_mut().for_each(Evaluator::pop);
+        score
+    }
+
+    #[inline(always)]
+    fn settle(&mut self, position: &Position, alpha: i32, beta: i32, plies: u32) -> i32 {
+        if position.is_checkmate() {
+            return -MATE;
+        }
+        let mut best = match &mut self.network {
+            // About three of the network's units make one of the teacher's centipawns.
+            Some(network) => network.evaluate(Cpu::best(), position) / 3,
+            None => eval::classical(position),
+        };
+        if best >= beta || plies == 0 {
+            return best;
+        }
+        let mut captures = position.moves_matching(Filter::NOISY);
+        captures.retain(|&mut mv| position.exchange_gains(mv, 0));
+        captures.sort_by_key(|&mv| -position.victim(mv).map_or(0, exchange_value));
+        for &mv in captures.iter().take(2) {
+            best = best.max(-self.reply(position, mv, -beta, -alpha.max(best), plies - 1));
+            if best >= beta {
+                break;
+            }
+        }
+        best
     }
 }

@@ -40,5 +40,7 @@ fn at(path: &Path) -> impl Fn(io::Error) -> TrainError + '_ {
 /// Writes a file whole or not at all, so that an interrupted job leaves nothing half done.
 fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), TrainError> {
     let unfinished = path.with_added_extension("unfinished");
-    std::fs::write(&unfinished, bytes).and_then(|()| std::fs::rename(&unfinished, path)).map_err(at(path))
+    std::fs::write(&unfinished, bytes)
+        .and_then(|()| std::fs::rename(&unfinished, path))
+        .map_err(at(path))
 }

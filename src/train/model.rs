@@ -40,7 +40,8 @@ struct Recipe {
 impl Recipe {
     #[inline(always)]
     fn whole(board: &Board, view: View) -> Self {
-        let mut recipe = Self { on_shared: false, added: ArrayVec::new(), removed: ArrayVec::new() };
+        let mut recipe =
+            Self { on_shared: false, added: ArrayVec::new(), removed: ArrayVec::new() };
         recipe.added.push(view.bias());
         for (square, piece) in board.pieces_on(board.occupied()) {
             recipe.added.push(view.input(piece, square));
@@ -73,7 +74,8 @@ impl Model {
     #[inline(always)]
     pub fn study(&self, family: &Family, mut gradient: Option<&mut Self>) -> f32 {
         let board = &family.shared;
-        let views = Color::ALL.map(|side| board.king(side).map_or(View::default(), |king| View::new(side, king)));
+        let views = Color::ALL
+            .map(|side| board.king(side).map_or(View::default(), |king| View::new(side, king)));
         let shared = [Recipe::whole(board, views[0]), Recipe::whole(board, views[1])];
         let [mut shared_sums, mut shared_slopes, mut sums] = [[Floats::zeroed(); 2]; 3];
         for side in 0..2 {
@@ -81,9 +83,19 @@ impl Model {
         }
         let mut loss = 0.0;
         for member in &family.members {
-            let recipes = [Recipe::member(board, views[0], member, Color::White), Recipe::member(board, views[1], member, Color::Black)];
-            let net_change = |(square, piece): (_, Option<_>)| isize::from(piece.is_some()) - isize::from(board[square].is_some());
-            let bucket = output_bucket(board.occupied().len().saturating_add_signed(member.changes().map(net_change).sum()));
+            let recipes = [
+                Recipe::member(board, views[0], member, Color::White),
+                Recipe::member(board, views[1], member, Color::Black),
+            ];
+            let net_change = |(square, piece): (_, Option<_>)| {
+                isize::from(piece.is_some()) - isize::from(board[square].is_some())
+            };
+            let bucket = output_bucket(
+                board
+                    .occupied()
+                    .len()
+                    .saturating_add_signed(member.changes().map(net_change).sum()),
+            );
             let output_row = |side: usize| 2 * bucket + (side ^ member.turn.index());
 
             let mut logit = self.outputs[Self::BIASES].0[bucket];
@@ -100,7 +112,12 @@ impl Model {
             gradient.outputs[Self::BIASES].0[bucket] += slope;
             for side in 0..2 {
                 let row = output_row(side);
-                differentiate(&mut sums[side], slope, &self.outputs[row], &mut gradient.outputs[row]);
+                differentiate(
+                    &mut sums[side],
+                    slope,
+                    &self.outputs[row],
+                    &mut gradient.outputs[row],
+                );
                 gradient.distribute(&recipes[side], &sums[side]);
                 if recipes[side].on_shared {
                     add(&mut shared_slopes[side].0, &sums[side].0, 1.0);
@@ -152,7 +169,8 @@ pub fn add<const N: usize>(sum: &mut [f32; N], row: &[f32; N], sign: f32) {
 #[inline(always)]
 fn weighed_squares(values: &Floats, weights: &Floats) -> f32 {
     let mut lanes = [0.0; 32];
-    for (values, weights) in values.0.as_chunks::<32>().0.iter().zip(weights.0.as_chunks::<32>().0) {
+    for (values, weights) in values.0.as_chunks::<32>().0.iter().zip(weights.0.as_chunks::<32>().0)
+    {
         for at in 0..32 {
             let value = values[at].clamp(0.0, 1.0);
             lanes[at] += value * value * weights[at];
@@ -185,15 +203,28 @@ mod tests {
     #[test]
     fn the_gradient_is_the_slope_of_the_loss() {
         let start: Position = "r3k3/8/8/3p4/4P3/8/8/4K2R w Kq -".parse().unwrap();
-        let labels: Vec<Label> = start.legal_moves().iter().map(|&mv| Label { position: start.after(mv), centipawns: 200 }).collect();
+        let labels: Vec<Label> = start
+            .legal_moves()
+            .iter()
+            .map(|&mv| Label { position: start.after(mv), centipawns: 200 })
+            .collect();
         let mut bytes = Vec::new();
         write_family(&mut bytes, start.board(), &labels);
         let family = Family::read(&mut bytes.as_slice()).unwrap();
 
         let mut rng = fastrand::Rng::with_seed(3);
-        let (mut model, mut gradient): (Box<Model>, Box<Model>) = (bytemuck::zeroed_box(), bytemuck::zeroed_box());
-        model.inputs.iter_mut().flat_map(|row| &mut row.0).for_each(|weight| *weight = rng.f32() * 0.1);
-        model.outputs.iter_mut().flat_map(|row| &mut row.0).for_each(|weight| *weight = rng.f32() * 0.2 - 0.1);
+        let (mut model, mut gradient): (Box<Model>, Box<Model>) =
+            (bytemuck::zeroed_box(), bytemuck::zeroed_box());
+        model
+            .inputs
+            .iter_mut()
+            .flat_map(|row| &mut row.0)
+            .for_each(|weight| *weight = rng.f32() * 0.1);
+        model
+            .outputs
+            .iter_mut()
+            .flat_map(|row| &mut row.0)
+            .for_each(|weight| *weight = rng.f32() * 0.2 - 0.1);
         model.study(&family, Some(&mut gradient));
 
         // A piece that some members move, one that none does, and the bias.
@@ -201,13 +232,18 @@ mod tests {
         let input = |piece, name: &str| view.input(piece, name.parse().unwrap());
         for row in [input(Piece::WhiteRook, "h1"), input(Piece::BlackRook, "a8"), view.bias()] {
             let slopes = &gradient.inputs[row].0;
-            let at = (0..WIDTH).max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs())).unwrap();
+            let at =
+                (0..WIDTH).max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs())).unwrap();
             let mut loss_after = |nudge: f32| {
                 model.inputs[row].0[at] += nudge;
                 model.study(&family, None)
             };
             let measured = (loss_after(0.02) - loss_after(-0.04)) / 0.04;
-            assert!((measured / slopes[at] - 1.0).abs() < 0.05, "{measured} against {}", slopes[at]);
+            assert!(
+                (measured / slopes[at] - 1.0).abs() < 0.05,
+                "{measured} against {}",
+                slopes[at]
+            );
         }
     }
 }

@@ -51,7 +51,9 @@ pub struct Pace {
 
 impl Optimiser {
     pub fn randomise(&mut self, rng: &mut fastrand::Rng) {
-        let mut fill = |learner: &mut Learner, size: f32| learner.weights.0.fill_with(|| size * (2.0 * rng.f32() - 1.0));
+        let mut fill = |learner: &mut Learner, size: f32| {
+            learner.weights.0.fill_with(|| size * (2.0 * rng.f32() - 1.0))
+        };
         self.inputs.iter_mut().for_each(|input| fill(&mut input.shared, 0.08));
         self.outputs.iter_mut().for_each(|output| fill(output, 0.04));
     }
@@ -64,7 +66,9 @@ impl Optimiser {
                 || {
                     let mut all_buckets = Floats::zeroed();
                     for (bucket, learner) in input.buckets.iter_mut().enumerate() {
-                        let slopes = sum(gradients.iter().map(|part| &part.inputs[bucket * INPUTS + number]));
+                        let slopes = sum(gradients
+                            .iter()
+                            .map(|part| &part.inputs[bucket * INPUTS + number]));
                         learner.step(&slopes, pace, INPUT_LIMIT);
                         add(&mut all_buckets.0, &slopes.0, 1.0);
                     }
@@ -82,7 +86,12 @@ impl Optimiser {
         model.inputs.par_iter_mut().enumerate().for_each(|(row, weights)| {
             let input = &self.inputs[row % INPUTS];
             let (shared, own) = (&input.shared.weights.0, &input.buckets[row / INPUTS].weights.0);
-            weights.0.iter_mut().zip(shared).zip(own).for_each(|((sum, shared), own)| *sum = shared + own);
+            weights
+                .0
+                .iter_mut()
+                .zip(shared)
+                .zip(own)
+                .for_each(|((sum, shared), own)| *sum = shared + own);
         });
         model.outputs = self.outputs.map(|learner| learner.weights);
     }
@@ -105,7 +114,8 @@ impl Learner {
         for at in 0..WIDTH {
             let slope = slopes.0[at] * pace.per_label;
             let mean = flush(MEAN_MEMORY * self.mean.0[at] + (1.0 - MEAN_MEMORY) * slope);
-            let square = flush(SQUARE_MEMORY * self.square.0[at] + (1.0 - SQUARE_MEMORY) * slope * slope);
+            let square =
+                flush(SQUARE_MEMORY * self.square.0[at] + (1.0 - SQUARE_MEMORY) * slope * slope);
             let change = mean / (square.sqrt() + 1e-8) + pace.decay * self.weights.0[at];
             self.weights.0[at] = (self.weights.0[at] - pace.rate * change).max(-limit).min(limit);
             (self.mean.0[at], self.square.0[at]) = (mean, square);

@@ -38,7 +38,9 @@ pub fn write_family(bytes: &mut Vec<u8>, shared: &Board, members: &[Label]) {
         let changes: SquareSet = shared.differences(position.board());
         bytes.extend(centipawns.to_le_bytes());
         bytes.push((2 * changes.len() + position.turn().index()) as u8);
-        bytes.extend(changes.flat_map(|square| [square.index() as u8, code(position.board()[square])]));
+        bytes.extend(
+            changes.flat_map(|square| [square.index() as u8, code(position.board()[square])]),
+        );
     }
 }
 
@@ -87,7 +89,8 @@ impl<'a> Family<'a> {
         for _ in 0..*bytes.split_off_first()? {
             let &[low, high, count] = bytes.split_off(..3)? else { return None };
             let changes = bytes.split_off(..usize::from(count & !1))?.as_chunks().0;
-            let (centipawns, turn) = (i16::from_le_bytes([low, high]), Color::ALL[usize::from(count & 1)]);
+            let (centipawns, turn) =
+                (i16::from_le_bytes([low, high]), Color::ALL[usize::from(count & 1)]);
             family.members.try_push(Member { centipawns, turn, changes }).ok()?;
         }
         Some(family)
@@ -108,7 +111,8 @@ mod tests {
     fn a_family_is_read_back_and_damage_is_noticed() {
         let start: Position = "r3k2r/1P6/8/3pP3/8/8/8/R3K2R w KQkq d6".parse().unwrap();
         let label = |(centipawns, mv)| Label { position: start.after(mv), centipawns };
-        let labels: Vec<Label> = (-9..).zip(start.legal_moves()).map(label).take(MAX_MEMBERS).collect();
+        let labels: Vec<Label> =
+            (-9..).zip(start.legal_moves()).map(label).take(MAX_MEMBERS).collect();
         let mut bytes = Vec::new();
         write_family(&mut bytes, start.board(), &labels);
         let mut shard = seal(&bytes);
@@ -122,7 +126,10 @@ mod tests {
                 board.remove(square);
                 piece.into_iter().for_each(|piece| board.put(square, piece));
             }
-            assert_eq!((&board, member.centipawns, member.turn), (label.position.board(), label.centipawns, Color::Black));
+            assert_eq!(
+                (&board, member.centipawns, member.turn),
+                (label.position.board(), label.centipawns, Color::Black)
+            );
         }
         drop(family);
         shard[20] ^= 1;

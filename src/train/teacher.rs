@@ -24,14 +24,24 @@ pub struct Teacher {
 
 impl Teacher {
     pub fn start(path: &Path, lines: u8, depth: u8) -> Result<Self, TrainError> {
-        let mut process = Command::new(path).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(at(path))?;
+        let mut process = Command::new(path)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .map_err(at(path))?;
         let (Some(mut input), Some(output)) = (process.stdin.take(), process.stdout.take()) else {
             return Err(at(path)(io::ErrorKind::BrokenPipe.into()));
         };
         let options = [("Hash", "1"), ("UCI_Chess960", "true"), ("MultiPV", &lines.to_string())]
             .map(|(name, value)| format!("setoption name {name} value {value}\n"));
         write!(input, "uci\n{}", options.concat()).map_err(at(path))?;
-        Ok(Self { path: path.into(), process, input, output: BufReader::with_capacity(1 << 16, output), depth })
+        Ok(Self {
+            path: path.into(),
+            process,
+            input,
+            output: BufReader::with_capacity(1 << 16, output),
+            depth,
+        })
     }
 
     /// For each position, the quiet ends of the teacher's best lines, with their scores. All the
@@ -40,14 +50,21 @@ impl Teacher {
         let mut questions = String::new();
         for position in positions {
             // The network does not see the fifty-move counter, so the teacher must not either.
-            let fresh = Position::new(Setup { halfmove_clock: 0, ..position.setup() }).unwrap_or(*position);
-            let _ = writeln!(questions, "position fen {}\ngo depth {}", fresh.shredder_fen(), self.depth);
+            let fresh =
+                Position::new(Setup { halfmove_clock: 0, ..position.setup() }).unwrap_or(*position);
+            let _ = writeln!(
+                questions,
+                "position fen {}\ngo depth {}",
+                fresh.shredder_fen(),
+                self.depth
+            );
         }
         let Self { path, process, input, output, .. } = self;
         thread::scope(|scope| {
             // If writing fails the teacher is gone, and reading will say so.
             scope.spawn(|| input.write_all(questions.as_bytes()));
-            let answers: Result<Vec<_>, _> = positions.iter().map(|position| read_answer(output, position)).collect();
+            let answers: Result<Vec<_>, _> =
+                positions.iter().map(|position| read_answer(output, position)).collect();
             answers.inspect_err(|_| drop(process.kill())).map_err(at(path))
         })
     }
@@ -84,7 +101,9 @@ fn read_label(report: &str, moves: &str, start: &Position) -> Option<Label> {
     let mut position = *start;
     for text in moves.split_ascii_whitespace() {
         let (from, to) = (text.get(..2)?.parse().ok()?, text.get(2..4)?.parse().ok()?);
-        position.make(position.find_move(from, to, text.chars().nth(4).and_then(Role::from_letter))?);
+        position.make(
+            position.find_move(from, to, text.chars().nth(4).and_then(Role::from_letter)).ok()?,
+        );
     }
     let centipawns = (score * start.turn().sign() * position.turn().sign()) as i16;
     let usable = score.abs() <= LARGEST_SCORE && !position.in_check() && !report.contains("bound");

@@ -71,7 +71,8 @@ impl Training {
         let data = Dataset::load(&self.folders)?;
         let allocate = || Pages::<Model>::one().map_err(at(&self.output));
         let mut model = allocate()?;
-        let mut gradients = (0..rayon::current_num_threads()).map(|_| allocate()).collect::<Result<Vec<_>, _>>()?;
+        let mut gradients =
+            (0..rayon::current_num_threads()).map(|_| allocate()).collect::<Result<Vec<_>, _>>()?;
         let mut optimiser = Pages::<Optimiser>::one().map_err(at(&self.output))?;
         let first_step = self.resume(&data, &mut optimiser)?;
         optimiser.publish(&mut model);
@@ -94,11 +95,19 @@ impl Training {
 
             let mut status = Status { step: step + 1, labels: data.labels, losses: None };
             if status.step.is_multiple_of(STEPS_BETWEEN_CHECKPOINTS) || status.step == self.steps {
-                let unseen = data.validation.par_chunks(1024).map(|tickets| study(&model, &data, tickets, None));
-                status.losses = Some((std::mem::take(&mut recent).mean(), unseen.reduce(Loss::default, Loss::plus).mean()));
+                let unseen = data
+                    .validation
+                    .par_chunks(1024)
+                    .map(|tickets| study(&model, &data, tickets, None));
+                status.losses = Some((
+                    std::mem::take(&mut recent).mean(),
+                    unseen.reduce(Loss::default, Loss::plus).mean(),
+                ));
                 let state = bytemuck::bytes_of(&*optimiser);
-let checkpoint = [self.fingerprint(&data).as_bytes(), &status.step.to_le_bytes(), state].concat();
-write_whole(&self.checkpoint(), &checkpoint)?;
+                let checkpoint =
+                    [self.fingerprint(&data).as_bytes(), &status.step.to_le_bytes(), state]
+                        .concat();
+                write_whole(&self.checkpoint(), &checkpoint)?;
                 write_whole(&self.output, &export::quantise(&model))?;
             }
             report(&status);
@@ -119,7 +128,10 @@ write_whole(&self.checkpoint(), &checkpoint)?;
     /// The checkpoint's first line: what must match for it to be of this run.
     fn fingerprint(&self, data: &Dataset) -> String {
         let Self { steps, batch, rate, decay, .. } = self;
-        format!("{steps} steps, batch {batch}, rate {rate}, decay {decay}, {} labels\n", data.labels)
+        format!(
+            "{steps} steps, batch {batch}, rate {rate}, decay {decay}, {} labels\n",
+            data.labels
+        )
     }
 
     /// Loads the checkpoint, or random weights if there is none, and returns the next step.
@@ -130,18 +142,29 @@ write_whole(&self.checkpoint(), &checkpoint)?;
             return Ok(0);
         }
         let bytes = fs::read(&path).map_err(at(&path))?;
-        match bytes.strip_prefix(self.fingerprint(data).as_bytes()).and_then(<[u8]>::split_first_chunk) {
+        match bytes
+            .strip_prefix(self.fingerprint(data).as_bytes())
+            .and_then(<[u8]>::split_first_chunk)
+        {
             Some((&step, state)) if state.len() == size_of::<Optimiser>() => {
                 bytemuck::bytes_of_mut(optimiser).copy_from_slice(state);
                 Ok(u32::from_le_bytes(step))
             }
-            _ => Err(TrainError::Content(path, "it is from a run with other settings or data; delete it to start again".into())),
+            _ => Err(TrainError::Content(
+                path,
+                "it is from a run with other settings or data; delete it to start again".into(),
+            )),
         }
     }
 }
 
 /// Shares a batch among the threads, each with its own gradient.
-fn learn(model: &Model, data: &Dataset, tickets: &[Ticket], gradients: &mut [Pages<Model>]) -> Loss {
+fn learn(
+    model: &Model,
+    data: &Dataset,
+    tickets: &[Ticket],
+    gradients: &mut [Pages<Model>],
+) -> Loss {
     let threads = gradients.len();
     let share = |(nth, gradient): (usize, &mut Pages<Model>)| {
         bytemuck::write_zeroes(&mut **gradient);
@@ -152,7 +175,12 @@ fn learn(model: &Model, data: &Dataset, tickets: &[Ticket], gradients: &mut [Pag
     gradients.par_iter_mut().enumerate().map(share).reduce(Loss::default, Loss::plus)
 }
 
-fn study(model: &Model, data: &Dataset, tickets: &[Ticket], mut gradient: Option<&mut Model>) -> Loss {
+fn study(
+    model: &Model,
+    data: &Dataset,
+    tickets: &[Ticket],
+    mut gradient: Option<&mut Model>,
+) -> Loss {
     Cpu::best().run(
         #[inline(always)]
         || {

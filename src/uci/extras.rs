@@ -31,11 +31,20 @@ pub fn display(position: &Position) -> String {
 pub fn evaluation(position: &Position, network: &Network) -> String {
     let mut text = String::from("In pawns, from White's side:\n");
     let terms = eval::explain(position);
-    for (name, centipawns) in eval::TERMS.into_iter().zip(terms).chain([("classical total", terms.iter().sum())]) {
+    for (name, centipawns) in
+        eval::TERMS.into_iter().zip(terms).chain([("classical total", terms.iter().sum())])
+    {
         let _ = writeln!(text, "  {name:<16}{:+7.2}", f64::from(centipawns) / 100.0);
     }
-    let score = Score::estimate(Evaluator::new(network.clone()).evaluate(Cpu::best(), position) * position.turn().sign());
-    let _ = write!(text, "  {:<16}{:+7.2}  (what the search uses)", "network", f64::from(score.centipawns()) / 100.0);
+    let score = Score::estimate(
+        Evaluator::new(network.clone()).evaluate(Cpu::best(), position) * position.turn().sign(),
+    );
+    let _ = write!(
+        text,
+        "  {:<16}{:+7.2}  (what the search uses)",
+        "network",
+        f64::from(score.centipawns()) / 100.0
+    );
     text
 }
 
@@ -57,6 +66,8 @@ pub fn perft(position: &Position, depth: u8, output: &mut Output) -> io::Result<
 pub fn bench(engine: &mut Engine, depth: Option<u32>) -> String {
     engine.new_game();
     let (limits, started) = (Limits::depth(depth.unwrap_or(BENCH_DEPTH)), Instant::now());
-    let nodes: u64 = bench_positions().map(|position| engine.search(Request::new(position, limits)).wait().nodes).sum();
+    let nodes: u64 = bench_positions()
+        .map(|position| engine.search(Request::new(position, limits)).wait().nodes)
+        .sum();
     format!("{nodes} nodes {} nps", (nodes as f64 / started.elapsed().as_secs_f64()) as u64)
 }

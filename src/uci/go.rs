@@ -43,16 +43,22 @@ pub struct Go {
 impl Go {
     pub fn read(text: &str) -> Self {
         let (mut go, text) = (Self::default(), text.to_ascii_lowercase());
-        let is_keyword = |word: &str| FLAGS.contains(&word) || NUMBERS.iter().any(|&(name, ..)| name == word);
-        let (mut words, mut unknown, mut listing) = (text.split_whitespace().peekable(), Vec::new(), false);
+        let is_keyword =
+            |word: &str| FLAGS.contains(&word) || NUMBERS.iter().any(|&(name, ..)| name == word);
+        let (mut words, mut unknown, mut listing) =
+            (text.split_whitespace().peekable(), Vec::new(), false);
         while let Some(word) = words.next() {
             listing = word == "searchmoves" || listing && !is_keyword(word);
             if let Some(&(_, least, most)) = NUMBERS.iter().find(|&&(name, ..)| name == word) {
                 let value = words.next_if(|word| !is_keyword(word)).unwrap_or_default();
                 // Through a float, so that any number of digits, 1e6 and 100.5 are all numbers.
                 match value.parse::<f64>() {
-                    Ok(number) if number.is_finite() => go.merge(&format!("go {word} {}", (number as i64).clamp(least, most))),
-                    _ => go.notes.push(format!("skipped {word}: {:?} is not a number", excerpt(value))),
+                    Ok(number) if number.is_finite() => {
+                        go.merge(&format!("go {word} {}", (number as i64).clamp(least, most)))
+                    }
+                    _ => go
+                        .notes
+                        .push(format!("skipped {word}: {:?} is not a number", excerpt(value))),
                 }
             } else if let Some(mv) = listing.then(|| read_move(word)).flatten() {
                 go.moves.push(mv);
@@ -74,12 +80,19 @@ impl Go {
             Some(UciTimeControl::Ponder) => self.ponder = true,
             Some(UciTimeControl::Infinite) => self.infinite = true,
             Some(UciTimeControl::MoveTime(time)) => self.limits.movetime = time.to_std().ok(),
-            Some(UciTimeControl::TimeLeft { white_time, black_time, white_increment, black_increment, moves_to_go }) => {
+            Some(UciTimeControl::TimeLeft {
+                white_time,
+                black_time,
+                white_increment,
+                black_increment,
+                moves_to_go,
+            }) => {
                 let given = [white_time, black_time, white_increment, black_increment];
                 for (slot, time) in self.times.iter_mut().chain(&mut self.increments).zip(given) {
                     *slot = time.and_then(|time| time.to_std().ok()).or(*slot);
                 }
-                self.moves_to_go = moves_to_go.filter(|&moves| moves > 0).map(u32::from).or(self.moves_to_go);
+                self.moves_to_go =
+                    moves_to_go.filter(|&moves| moves > 0).map(u32::from).or(self.moves_to_go);
             }
             None => {}
         }
@@ -95,7 +108,8 @@ impl Go {
     pub fn limits(&self, turn: Color, overhead: Duration) -> Limits {
         let increment = self.increments[turn.index()].unwrap_or_default();
         let left = self.times[turn.index()].or(self.times[(!turn).index()]);
-        let clock = left.map(|left| Clock { left, increment, moves_to_go: self.moves_to_go, overhead });
+        let clock =
+            left.map(|left| Clock { left, increment, moves_to_go: self.moves_to_go, overhead });
         if self.infinite { Limits::default() } else { Limits { clock, ..self.limits } }
     }
 }

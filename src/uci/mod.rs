@@ -32,19 +32,26 @@ struct Input {
 /// Speaks UCI on standard input and output until `quit` or the end of input.
 pub fn run() -> io::Result<()> {
     if io::stdin().is_terminal() {
-        eprintln!("Kouprey speaks UCI here. Type help for its commands, or quit and run kouprey --help.");
+        eprintln!(
+            "Kouprey speaks UCI here. Type help for its commands, or quit and run kouprey --help."
+        );
     }
     let (sender, lines) = bounded(256);
-    thread::Builder::new().name("input".into()).spawn(move || read_lines(io::stdin().lock(), &sender))?;
+    thread::Builder::new()
+        .name("input".into())
+        .spawn(move || read_lines(io::stdin().lock(), &sender))?;
     Session::new()?.run(&lines)
 }
 
 fn read_lines(mut input: impl BufRead, lines: &Sender<Input>) {
     let mut bytes = Vec::new();
-    while input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).is_ok_and(|read| read > 0) {
+    while input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).is_ok_and(|read| read > 0)
+    {
         let too_long = bytes.len() as u64 == LONGEST_LINE && !bytes.ends_with(b"\n");
         let text = (!too_long).then(|| String::from_utf8_lossy(&bytes).into_owned());
-        if too_long && input.skip_until(b'\n').is_err() || lines.send(Input { text, arrived: Instant::now() }).is_err() {
+        if too_long && input.skip_until(b'\n').is_err()
+            || lines.send(Input { text, arrived: Instant::now() }).is_err()
+        {
             return;
         }
         bytes.clear();

@@ -40,14 +40,29 @@ fn done(_: ()) -> io::Result<()> {
 
 #[allow(clippy::unit_arg)]
 const OPTIONS: &[(&str, Kind)] = &[
-    ("Hash", Kind::Spin(Engine::DEFAULT_HASH as i64, 1, 1 << 20, |s, megabytes| s.engine.set_hash(megabytes as usize))),
+    (
+        "Hash",
+        Kind::Spin(Engine::DEFAULT_HASH as i64, 1, 1 << 20, |s, megabytes| {
+            s.engine.set_hash(megabytes as usize)
+        }),
+    ),
     ("Threads", Kind::Spin(1, 1, 1024, |s, threads| s.engine.set_threads(threads as usize))),
     ("Clear Hash", Kind::Button(|s| s.engine.new_game())),
     ("MultiPV", Kind::Spin(1, 1, 768, |s, lines| done(s.lines = lines as usize))),
     // It only tells the GUI that `go ponder` is understood.
     ("Ponder", Kind::Check(false, |_, _| {})),
-    ("Move Overhead", Kind::Spin(DEFAULT_OVERHEAD as i64, 0, 10_000, |s, millis| done(s.overhead = Duration::from_millis(millis as u64)))),
-    ("UCI_Chess960", Kind::Check(false, |s, on| s.output.variant = if on { Variant::Chess960 } else { Variant::Standard })),
+    (
+        "Move Overhead",
+        Kind::Spin(DEFAULT_OVERHEAD as i64, 0, 10_000, |s, millis| {
+            done(s.overhead = Duration::from_millis(millis as u64))
+        }),
+    ),
+    (
+        "UCI_Chess960",
+        Kind::Check(false, |s, on| {
+            s.output.variant = if on { Variant::Chess960 } else { Variant::Standard }
+        }),
+    ),
     ("UCI_ShowWDL", Kind::Check(false, |s, on| s.output.show_wdl = on)),
     ("EvalFile", Kind::Text(Settings::load_network)),
     ("Debug Log File", Kind::Text(Settings::open_log)),
@@ -66,7 +81,12 @@ impl Settings {
 
     /// Sends the `option` lines.
     pub fn declare(&mut self) {
-        let spin = |name, default, min, max| UciOptionConfig::Spin { name, default: Some(default), min: Some(min), max: Some(max) };
+        let spin = |name, default, min, max| UciOptionConfig::Spin {
+            name,
+            default: Some(default),
+            min: Some(min),
+            max: Some(max),
+        };
         for (name, kind) in OPTIONS {
             let name = name.to_string();
             self.output.send(&UciMessage::Option(match *kind {
@@ -79,28 +99,52 @@ impl Settings {
         #[cfg(feature = "tune")]
         for tunable in &crate::search::tunables::ALL {
             let (min, max) = tunable.range.clone().into_inner();
-            self.output.send(&UciMessage::Option(spin(tunable.name.into(), tunable.default.into(), min.into(), max.into())));
+            self.output.send(&UciMessage::Option(spin(
+                tunable.name.into(),
+                tunable.default.into(),
+                min.into(),
+                max.into(),
+            )));
         }
     }
 
     /// Sets an option, or says why it stays as it was.
     pub fn set(&mut self, name: &str, value: &str) {
         if let Err(why) = self.apply(name, value) {
-            self.output.note(&format!("cannot set {} to {:?}: {why}; nothing has changed", excerpt(name), excerpt(value)));
+            self.output.note(&format!(
+                "cannot set {} to {:?}: {why}; nothing has changed",
+                excerpt(name),
+                excerpt(value)
+            ));
         }
     }
 
     fn apply(&mut self, name: &str, value: &str) -> Applied {
         #[cfg(feature = "tune")]
-        if let Some(tunable) = crate::search::tunables::ALL.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name)) {
-            let value = self.number(name, value, (*tunable.range.start()).into(), (*tunable.range.end()).into())?;
+        if let Some(tunable) = crate::search::tunables::ALL
+            .iter()
+            .find(|tunable| tunable.name.eq_ignore_ascii_case(name))
+        {
+            let value = self.number(
+                name,
+                value,
+                (*tunable.range.start()).into(),
+                (*tunable.range.end()).into(),
+            )?;
             tunable.value.store(value as i32, std::sync::atomic::Ordering::Relaxed);
             return Ok(());
         }
-        let (name, kind) = OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).ok_or("there is no such option")?;
+        let (name, kind) = OPTIONS
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+            .ok_or("there is no such option")?;
         match *kind {
-            Kind::Spin(_, min, max, set) => self.number(name, value, min, max).map(|number| set(self, number))??,
-            Kind::Check(_, set) => set(self, value.to_ascii_lowercase().parse().map_err(|_| "it takes true or false")?),
+            Kind::Spin(_, min, max, set) => {
+                self.number(name, value, min, max).map(|number| set(self, number))??
+            }
+            Kind::Check(_, set) => {
+                set(self, value.to_ascii_lowercase().parse().map_err(|_| "it takes true or false")?)
+            }
             Kind::Text(set) => set(self, value.trim_matches('"'))?,
             Kind::Button(press) => press(self),
         }
@@ -109,9 +153,17 @@ impl Settings {
 
     /// A whole number, brought into range with a word about it.
     fn number(&mut self, name: &str, value: &str, min: i64, max: i64) -> Result<i64, &'static str> {
-        let number = value.parse::<f64>().ok().filter(|number| number.fract() == 0.0).ok_or("it takes a whole number")? as i64;
+        let number = value
+            .parse::<f64>()
+            .ok()
+            .filter(|number| number.fract() == 0.0)
+            .ok_or("it takes a whole number")? as i64;
         if !(min..=max).contains(&number) {
-            self.output.note(&format!("{name} runs from {min} to {max}, so {} is taken as {}", excerpt(value), number.clamp(min, max)));
+            self.output.note(&format!(
+                "{name} runs from {min} to {max}, so {} is taken as {}",
+                excerpt(value),
+                number.clamp(min, max)
+            ));
         }
         Ok(number.clamp(min, max))
     }
@@ -124,7 +176,9 @@ impl Settings {
 
     /// Appends, so that naming an existing file loses nothing.
     fn open_log(&mut self, path: &str) -> Applied {
-        self.output.log = (!path.is_empty()).then(|| File::options().create(true).append(true).open(path)).transpose()?;
+        self.output.log = (!path.is_empty())
+            .then(|| File::options().create(true).append(true).open(path))
+            .transpose()?;
         Ok(())
     }
 }

@@ -38,7 +38,9 @@ impl Output {
     /// Copies a line to the logs; the arrows show its direction.
     pub fn record(&mut self, arrows: &str, line: &str) {
         log::trace!("{arrows} {line}");
-        if let Some(Err(error)) = self.log.as_mut().map(|log| log.write_all(format!("{arrows} {line}\n").as_bytes())) {
+        if let Some(Err(error)) =
+            self.log.as_mut().map(|log| log.write_all(format!("{arrows} {line}\n").as_bytes()))
+        {
             self.log = None;
             self.note(&format!("the debug log is closed: {error}"));
         }
@@ -55,7 +57,10 @@ impl Output {
         let nps = (progress.nodes as f64 / progress.time.as_secs_f64().max(1e-6)) as u64;
         for (number, line) in (1..).zip(&progress.lines) {
             // The crate's own score holds a mate in 8 bits, and it has no `wdl`.
-            let score = line.score.mate_in().map_or_else(|| format!("cp {}", line.score.centipawns()), |moves| format!("mate {moves}"));
+            let score = line.score.mate_in().map_or_else(
+                || format!("cp {}", line.score.centipawns()),
+                |moves| format!("mate {moves}"),
+            );
             let bound = match line.bound {
                 Bound::Exact => "",
                 Bound::Lower => " lowerbound",
@@ -87,7 +92,11 @@ impl Output {
     pub fn trying(&mut self, mv: Move, number: usize, depth: u32) {
         // The crate misspells `currmovenumber`.
         let number = Info::Any("currmovenumber".into(), number.to_string());
-        self.send(&UciMessage::Info(vec![Info::Depth(depth as u8), Info::CurrMove(self.spell(mv)), number]));
+        self.send(&UciMessage::Info(vec![
+            Info::Depth(depth as u8),
+            Info::CurrMove(self.spell(mv)),
+            number,
+        ]));
     }
 
     /// `bestmove`, which is `0000` without a move.

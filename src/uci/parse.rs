@@ -17,8 +17,11 @@ pub enum Command {
     Stop,
     PonderHit,
     Quit,
-    
-    SetOption { name: String, value: String },
+
+    SetOption {
+        name: String,
+        value: String,
+    },
     /// The words after `position`, which can be read only once the variant is known.
     Position(String),
     Go(Box<Go>),
@@ -29,12 +32,23 @@ pub enum Command {
     Help,
     /// Nothing can be done, for this reason.
     Refused(String),
-TooLong,
+    TooLong,
     Nothing,
 }
 
-const KEYWORDS: [&str; 11] =
-    ["uci", "debug", "isready", "setoption", "register", "ucinewgame", "position", "go", "stop", "ponderhit", "quit"];
+const KEYWORDS: [&str; 11] = [
+    "uci",
+    "debug",
+    "isready",
+    "setoption",
+    "register",
+    "ucinewgame",
+    "position",
+    "go",
+    "stop",
+    "ponderhit",
+    "quit",
+];
 
 /// The crate's reading of one tidy line.
 pub fn message(line: &str) -> Option<UciMessage> {
@@ -44,7 +58,8 @@ pub fn message(line: &str) -> Option<UciMessage> {
 /// The first word and the rest.
 fn split_word(text: &str) -> (&str, &str) {
     let text = text.trim_start();
-    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+    text.split_once(char::is_whitespace)
+        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
 /// Enough of a user's text to recognise it by.
@@ -66,7 +81,10 @@ pub fn command(line: &str) -> Command {
     // The protocol asks for unknown words to be skipped.
     while !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(word)) {
         if rest.is_empty() {
-            return Command::Refused(format!("unknown command: {}; type help for a list", excerpt(line)));
+            return Command::Refused(format!(
+                "unknown command: {}; type help for a list",
+                excerpt(line)
+            ));
         }
         (word, rest) = split_word(rest);
     }
@@ -75,12 +93,15 @@ pub fn command(line: &str) -> Command {
         "go" => match split_word(rest) {
             ("perft", depth) => match depth.parse() {
                 Ok(depth @ 1..=64) => Command::Perft(depth),
-                _ => Command::Refused(format!("go perft needs a depth from 1 to 64, not {:?}", excerpt(depth))),
+                _ => Command::Refused(format!(
+                    "go perft needs a depth from 1 to 64, not {:?}",
+                    excerpt(depth)
+                )),
             },
             _ => Command::Go(Go::read(rest).into()),
         },
         "setoption" => set_option(rest),
-        
+
         keyword => simple(keyword),
     }
 }
@@ -99,43 +120,68 @@ fn simple(line: &str) -> Command {
 }
 
 fn set_option(rest: &str) -> Command {
-    let emptied = rest.split_whitespace().position(|word| word == "value") == rest.split_whitespace().count().checked_sub(1);
+    let emptied = rest.split_whitespace().position(|word| word == "value")
+        == rest.split_whitespace().count().checked_sub(1);
     match message(&format!("setoption {rest}{}", if emptied { " <empty>" } else { "" })) {
         Some(UciMessage::SetOption { name, value }) => {
-            let value = value.as_deref().map(str::trim).filter(|&value| value != "<empty>").unwrap_or_default();
-            Command::SetOption { name: name.split_whitespace().collect::<Vec<_>>().join(" "), value: value.into() }
+            let value = value
+                .as_deref()
+                .map(str::trim)
+                .filter(|&value| value != "<empty>")
+                .unwrap_or_default();
+            Command::SetOption {
+                name: name.split_whitespace().collect::<Vec<_>>().join(" "),
+                value: value.into(),
+            }
         }
-        _ => Command::Refused(format!("expected setoption name NAME value VALUE, not setoption {}", excerpt(rest))),
+        _ => Command::Refused(format!(
+            "expected setoption name NAME value VALUE, not setoption {}",
+            excerpt(rest)
+        )),
     }
 }
 
 /// Reads the words after `position`. Warnings are added to `notes`.
 pub fn position(text: &str, variant: Variant, notes: &mut Vec<String>) -> Result<History, String> {
     let words: Vec<&str> = text.split_whitespace().collect();
-    let (start, moves) = words.split_at(words.iter().position(|&word| word == "moves").unwrap_or(words.len()));
+    let (start, moves) =
+        words.split_at(words.iter().position(|&word| word == "moves").unwrap_or(words.len()));
     let mut history = History::from(match start {
         ["startpos"] => Position::standard(),
         ["fen", fields @ ..] => {
             let text = fields.join(" ");
-            let fen = Fen::read(text.trim_matches('"'), variant).map_err(|error| format!("bad FEN {:?}: {error}", excerpt(&text)))?;
+            let fen = Fen::read(text.trim_matches('"'), variant)
+                .map_err(|error| format!("bad FEN {:?}: {error}", excerpt(&text)))?;
             if !fen.impossible_rights.is_empty() {
-                notes.push(format!("dropped the castling rights {}: the king or rook is not in place", excerpt(&fen.impossible_rights)));
+                notes.push(format!(
+                    "dropped the castling rights {}: the king or rook is not in place",
+                    excerpt(&fen.impossible_rights)
+                ));
             }
             fen.position
         }
-        _ => return Err(format!("expected startpos or fen FEN, then moves; not {:?}", excerpt(&start.join(" ")))),
+        _ => {
+            return Err(format!(
+                "expected startpos or fen FEN, then moves; not {:?}",
+                excerpt(&start.join(" "))
+            ));
+        }
     });
     let words = moves.get(1..).unwrap_or_default();
     // All at once is faster; one by one finds the word at fault, and lets null moves through.
     let all = read_moves(&words.join(" ")).filter(|moves| moves.len() == words.len());
     for (nth, &word) in words.iter().enumerate() {
-        let refuse = |why: &str| format!("illegal move {} (half-move {} of the list): {why}", excerpt(word), nth + 1);
+        let refuse = |why: &str| {
+            format!("illegal move {} (half-move {} of the list): {why}", excerpt(word), nth + 1)
+        };
         if word == "0000" {
-            history.pass().then_some(()).ok_or_else(|| refuse("a side in check cannot pass"))?;
+            history.pass().map_err(|why| refuse(&why.to_string()))?;
             continue;
         }
         let written = all.as_ref().map(|moves| moves[nth]).or_else(|| read_move(word));
-        let written = written.ok_or_else(|| refuse("a move is two squares and perhaps a promotion, such as e2e4 or a7a8q"))?;
+        let written = written.ok_or_else(|| {
+            refuse("a move is two squares and perhaps a promotion, such as e2e4 or a7a8q")
+        })?;
         history.make(resolve(history.position(), written).map_err(|why| refuse(&why))?);
     }
     Ok(history)
@@ -154,7 +200,8 @@ pub fn read_move(word: &str) -> Option<UciMove> {
 
 /// The legal move that the crate's move stands for, or why there is none.
 pub fn resolve(position: &Position, written: UciMove) -> Result<Move, String> {
-    let [from, to] = [written.from, written.to].map(|square| Square::at(square.file as u8 - b'a', square.rank - 1));
+    let [from, to] = [written.from, written.to]
+        .map(|square| Square::at(square.file as u8 - b'a', square.rank - 1));
     let promotion = written.promotion.and_then(UciPiece::as_char).and_then(Role::from_letter);
-    position.find_move(from, to, promotion).ok_or_else(|| format!("it cannot be played in {}", position.fen()))
+    position.find_move(from, to, promotion).map_err(|why| why.to_string())
 }

@@ -42,13 +42,21 @@ pub struct Session {
 impl Session {
     pub fn new() -> io::Result<Self> {
         let (settings, history) = (Settings::new()?, Ok(Position::standard().into()));
-        Ok(Self { settings, history, running: None, waiting: VecDeque::new(), waiting_searches: 0, input_is_over: false })
+        Ok(Self {
+            settings,
+            history,
+            running: None,
+            waiting: VecDeque::new(),
+            waiting_searches: 0,
+            input_is_over: false,
+        })
     }
 
     pub fn run(mut self, lines: &Receiver<Input>) -> io::Result<()> {
         let (no_lines, no_events) = (never(), never());
         while !self.input_is_over || self.running.is_some() {
-            let events = self.running.as_ref().map_or(&no_events, |running| running.search.events());
+            let events =
+                self.running.as_ref().map_or(&no_events, |running| running.search.events());
             select_biased! {
                 recv(events) -> event => self.relay(event.map_err(io::Error::other)?),
                 recv(if self.input_is_over { &no_lines } else { lines }) -> input => match input {
@@ -90,7 +98,9 @@ impl Session {
 
     /// Obeys the waiting commands, as far as the next search.
     fn catch_up(&mut self) -> io::Result<()> {
-        while self.running.is_none() && let Some(waiting) = self.waiting.pop_front() {
+        while self.running.is_none()
+            && let Some(waiting) = self.waiting.pop_front()
+        {
             self.obey(waiting)?;
         }
         // A search that only a command could end must not hold up the next one, or the exit.
@@ -123,17 +133,25 @@ impl Session {
             (Command::Refused(why), _) => output.note(&why),
             (Command::Help, _) => output.text(extras::HELP),
             (Command::Bench, _) => output.text(&extras::bench(engine, None)),
-            (Command::Perft(_) | Command::Display | Command::Eval, Err(why)) => output.note(&format!("there is no position: {why}")),
-            (Command::Perft(depth), Ok(history)) => extras::perft(history.position(), depth, output)?,
+            (Command::Perft(_) | Command::Display | Command::Eval, Err(why)) => {
+                output.note(&format!("there is no position: {why}"))
+            }
+            (Command::Perft(depth), Ok(history)) => {
+                extras::perft(history.position(), depth, output)?
+            }
             (Command::Display, Ok(history)) => output.text(&extras::display(history.position())),
-            (Command::Eval, Ok(history)) => output.text(&extras::evaluation(history.position(), network)),
+            (Command::Eval, Ok(history)) => {
+                output.text(&extras::evaluation(history.position(), network))
+            }
             _ => {}
         }
         Ok(())
     }
 
     fn introduce(&mut self) {
-        self.settings.output.send(&UciMessage::id_name(concat!("Kouprey ", env!("CARGO_PKG_VERSION"))));
+        self.settings
+            .output
+            .send(&UciMessage::id_name(concat!("Kouprey ", env!("CARGO_PKG_VERSION"))));
         self.settings.output.send(&UciMessage::id_author("the Kouprey developers"));
         self.settings.declare();
         self.settings.output.send(&UciMessage::UciOk);
@@ -158,7 +176,13 @@ impl Session {
             }
         }
         let limits = go.limits(history.position().turn(), *overhead);
-        let search = engine.search(Request { lines: *lines, moves, ponder: go.ponder, started, ..Request::new(history, limits) });
+        let search = engine.search(Request {
+            lines: *lines,
+            moves,
+            ponder: go.ponder,
+            started,
+            ..Request::new(history, limits)
+        });
         if stopped {
             search.stop();
         }
@@ -180,7 +204,11 @@ impl Session {
 
     /// Ends every search that has been asked for so far.
     fn stop(&mut self) {
-        self.waiting.iter_mut().rev().take_while(|waiting| !waiting.stopped).for_each(|waiting| waiting.stopped = true);
+        self.waiting
+            .iter_mut()
+            .rev()
+            .take_while(|waiting| !waiting.stopped)
+            .for_each(|waiting| waiting.stopped = true);
         if let Some(running) = &self.running {
             running.search.stop();
         }
@@ -189,7 +217,11 @@ impl Session {
     /// A hit is for the latest `go`, which may not have begun.
     fn ponder_hit(&mut self) {
         if self.waiting_searches > 0 {
-            let latest = self.waiting.iter_mut().rev().find(|waiting| matches!(waiting.command, Command::Go(_)));
+            let latest = self
+                .waiting
+                .iter_mut()
+                .rev()
+                .find(|waiting| matches!(waiting.command, Command::Go(_)));
             if let Some(Waiting { command: Command::Go(go), .. }) = latest {
                 go.ponder = false;
             }

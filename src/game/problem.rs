@@ -1,0 +1,77 @@
+//! What can be wrong with the record of a game, and where.
+
+use std::fmt;
+
+use crate::notation::Place;
+use crate::notation::pgn::Games;
+
+/// How bad a problem is.
+///
+/// ```
+/// use kouprey::{Severity, Transcript};
+///
+/// let report = &Transcript::check_all("1. e4+", &Default::default())[0];
+/// assert_eq!((report.problems[0].severity, report.is_ok()), (Severity::Warning, true));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The game can be followed, but the record says something untrue.
+    Warning,
+    /// The record is not that of a legal game.
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Error { "error" } else { "warning" })
+    }
+}
+
+/// A fault in the record of a game.
+///
+/// ```
+/// let problem = kouprey::Game::from_pgn("1. e4 e5 2. Ke3").unwrap_err();
+/// assert_eq!(problem.to_string(), "1:13: 2. Ke3 is illegal: White has no king that can go to e3");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, thiserror::Error)]
+#[error("{place}: {message}")]
+pub struct Problem {
+    /// How bad it is.
+    pub severity: Severity,
+    /// Where it is.
+    #[serde(flatten)]
+    pub place: Place,
+    /// The move as it was written, if the fault is in one.
+    #[serde(rename = "move")]
+    pub written: Option<String>,
+    /// What is wrong, naming the move.
+    pub message: String,
+}
+
+/// Finds the places of slices of one text. It counts from the last place asked for, so finding
+/// many costs little more than one pass.
+pub struct Locator<'a> {
+    text: &'a str,
+    origin: Place,
+    /// The start of the game being read, and the last place found.
+    marks: [(usize, Place); 2],
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(text: &'a str, origin: Place) -> Self {
+        Self { text, origin, marks: [(0, origin); 2] }
+    }
+
+    /// The place of `slice`, which lies in the game or title `within`.
+    pub fn locate(&mut self, within: &str, slice: &str) -> Place {
+        for (mark, target) in [within, slice].into_iter().enumerate() {
+            let offset = Games::offset(self.text, target);
+            let known =
+                self.marks.into_iter().filter(|&(at, _)| at <= offset).max_by_key(|&(at, _)| at);
+            let (from, place) = known.unwrap_or((0, self.origin));
+            self.marks[mark] = (offset, place.after(&self.text[from..offset]));
+        }
+        self.marks[1].1
+    }
+}
