@@ -59,7 +59,13 @@ def command(args: argparse.Namespace, runner: str) -> list[str]:
     words += ["-rounds", str((args.games + 1) // 2), "-games", "2", "-repeat", "-recover"]
     words += ["-concurrency", str(args.concurrency), "-srand", str(args.seed)]
     if args.sprt:
-        words += ["-sprt", f"elo0={args.sprt[0]}", f"elo1={args.sprt[1]}", "alpha=0.05", "beta=0.05"]
+        words += [
+            "-sprt",
+            f"elo0={args.sprt[0]}",
+            f"elo1={args.sprt[1]}",
+            "alpha=0.05",
+            "beta=0.05",
+        ]
     if args.chess960:
         words += ["-variant", "fischerandom"]
     if args.adjudicate:

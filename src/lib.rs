@@ -26,7 +26,9 @@
 //! | set pieces up freely | [`Board`] |
 //! | check the records of games | [`Transcript`] |
 //! | search for the best move | [`Engine`] |
+//! | prove a mate | [`solve`] |
 
+mod book;
 mod chess;
 #[doc(hidden)]
 pub mod cli;
@@ -34,23 +36,37 @@ mod cpu;
 mod engine;
 mod eval;
 mod game;
+mod mate;
 mod memory;
 mod nnue;
 mod notation;
+mod outside;
+mod review;
 mod score;
 mod search;
+mod syzygy;
 #[cfg(feature = "train")]
 pub mod train;
 mod uci;
+mod web;
 
+pub use book::Book;
 pub use chess::{
     Board, Color, Gait, IllegalMove, Move, MoveKind, MoveList, Occupied, Piece, Played, Position,
     Role, Setup, SetupError, Square, SquareError, SquareSet, Variant, Wing,
 };
 pub use engine::{Engine, Search, Stopper};
 pub use game::{Game, History, Outcome, Ply, Problem, Severity, Transcript};
+pub use mate::{Solution, solve};
 pub use nnue::{Network, NetworkError};
 pub use notation::pgn::GameResult;
 pub use notation::{Fen, FenError, MoveError, PieceLetters, Place};
 pub use score::Score;
-pub use search::{Bound, Clock, Event, Limits, Line, Progress, Request, Verdict};
+pub use search::{Bound, Clock, Event, Level, Limits, Line, Progress, Request, Verdict};
+pub use syzygy::Tablebases;
+#[cfg(fuzzing)]
+pub use uci::read_line as read_uci_line;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

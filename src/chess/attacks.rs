@@ -165,3 +165,54 @@ pub fn between(a: Square, b: Square) -> SquareSet {
 pub fn ray(from: Square, through: Square) -> SquareSet {
     RAYS[1][from.index()][through.index()]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Board;
+
+    /// `cargo test --release --lib -- --ignored --nocapture`
+    #[test]
+    #[ignore = "a benchmark"]
+    fn time_the_tables_beside_the_plain_walk() {
+        use std::hint::black_box;
+        let boards: Vec<Board> =
+            crate::search::bench_positions().map(|position| *position.board()).collect();
+        let time = |attacks: &dyn Fn(&Board, Square, Piece) -> SquareSet| {
+            let (started, mut squares) = (std::time::Instant::now(), 0);
+            for board in boards.iter().cycle().take(1_000_000).map(black_box) {
+                squares += board
+                    .pieces_on(board.occupied())
+                    .map(|(from, piece)| attacks(board, from, piece).len())
+                    .sum::<usize>();
+            }
+            (started.elapsed(), squares)
+        };
+        let walked = time(&|board, from, piece| board.reach(from, Gait::of(piece)));
+        let looked_up = time(&|board, from, piece| of(piece, from, board.occupied()));
+        assert_eq!(walked.1, looked_up.1);
+        println!("the walk takes {:?} and the tables {:?}", walked.0, looked_up.0);
+    }
+
+    #[test]
+    fn the_tables_agree_with_the_plain_walk() {
+        let mut rng = fastrand::Rng::with_seed(5);
+        for crowding in (1..6).cycle().take(300) {
+            let mut board = Board::empty();
+            SquareSet::ALL
+                .filter(|_| rng.u8(..8) < crowding)
+                .for_each(|square| board.put(square, Piece::BlackKnight));
+            for piece in Color::ALL
+                .into_iter()
+                .flat_map(|color| Role::ALL.map(|role| Piece::new(color, role)))
+            {
+                for from in SquareSet::ALL {
+                    assert_eq!(
+                        of(piece, from, board.occupied()),
+                        board.reach(from, Gait::of(piece))
+                    );
+                }
+            }
+        }
+    }
+}

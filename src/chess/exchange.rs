@@ -62,3 +62,30 @@ impl Position {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exchanges_come_to_their_exact_values() {
+        let [pawn, knight, _, rook, queen, _] = Role::ALL.map(exchange_value);
+        for (fen, text, value) in [
+            ("4k3/8/2p5/3p4/8/4N3/8/4K3 w - -", "Nxd5", pawn - knight),
+            ("3rk3/8/8/3p4/8/8/3R4/3RK3 w - -", "Rxd5", pawn),
+            ("3rk3/3r4/8/3p4/8/8/3R4/3QK3 w - -", "Rxd5", pawn - rook),
+            ("8/8/4k3/3p4/8/8/3R4/4K3 w - -", "Rxd5", pawn - rook),
+            ("8/8/4k3/3p4/8/8/3R4/3RK3 w - -", "Rxd5", pawn),
+            ("3rk3/8/8/3pP3/8/8/8/3RK3 w - d6", "exd6", pawn),
+            ("4k3/P7/8/8/8/8/8/4K3 w - -", "a8=Q", queen - pawn),
+            ("r3k3/1P6/8/8/8/8/8/4K3 w - -", "b8=Q", -pawn),
+        ] {
+            let position: Position = fen.parse().unwrap();
+            let mv = position.parse_move(text).unwrap();
+            assert!(
+                position.exchange_gains(mv, value) && !position.exchange_gains(mv, value + 1),
+                "{fen}"
+            );
+        }
+    }
+}

@@ -91,6 +91,15 @@ impl Position {
         self.hand_over();
     }
 
+    /// For records of games, where `None` is a null move.
+    #[inline(always)]
+    pub(crate) fn make_or_pass(&mut self, mv: Option<Move>) {
+        match mv {
+            Some(mv) => _ = self.make(mv),
+            None => self.pass(),
+        }
+    }
+
     /// The key after a move, right for all but the rare ones that change rights or promote. It is
     /// for fetching a table entry while the move is still being made.
     #[inline(always)]

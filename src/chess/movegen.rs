@@ -87,8 +87,13 @@ impl Position {
     /// How many legal moves there are.
     #[inline(always)]
     pub fn count_moves(&self) -> usize {
+        self.count_matching(Filter::ALL)
+    }
+
+    #[inline(always)]
+    pub(crate) fn count_matching(&self, filter: Filter) -> usize {
         let mut count = Count(0);
-        self.generate(Filter::ALL, &mut count);
+        self.generate(filter, &mut count);
         count.0
     }
 

@@ -253,7 +253,7 @@ impl Position {
     /// `Chess960` if some castling right could not exist in standard chess.
     pub fn variant(&self) -> Variant {
         let usual = |(rook, piece): (Square, Piece)| {
-            rook.file() % 7 == 0 && self.king(piece.color()).file() == 4
+            matches!(rook.file(), 0 | 7) && self.king(piece.color()).file() == 4
         };
         if self.board.pieces_on(self.castling).all(usual) {
             Variant::Standard

@@ -1,13 +1,20 @@
 //! The command line: one file for each subcommand.
 
+mod analyse;
 mod bench;
 mod check;
 #[cfg(feature = "train")]
 mod datagen;
+mod genfens;
 mod input;
+mod manual;
 mod perft;
 mod pipeline;
+mod play;
 mod progress;
+mod solve;
+#[cfg(feature = "tune")]
+mod spsa;
 #[cfg(feature = "train")]
 mod train;
 
@@ -33,9 +40,19 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Arguments),
     Check(check::Arguments),
+    #[command(alias = "analyze")]
+    Analyse(analyse::Arguments),
+    Solve(solve::Arguments),
     Bench(bench::Arguments),
     Perft(perft::Arguments),
+    Genfens(genfens::Arguments),
+    Manual(manual::Arguments),
+    /// Print the search's parameters as OpenBench's SPSA input
+    #[cfg(feature = "tune")]
+    #[command(after_help = "Example:\n  kouprey spsa")]
+    Spsa,
     #[cfg(feature = "train")]
     Datagen(datagen::Arguments),
     #[cfg(feature = "train")]
@@ -45,9 +62,17 @@ enum Command {
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
     env_logger::init();
-    let result = match Arguments::parse().command {
+    let result = match Arguments::parse_from(genfens::unpack(std::env::args_os().collect())).command
+    {
         None => crate::uci::run().map(|()| ExitCode::SUCCESS).map_err(Into::into),
         Some(Command::Check(arguments)) => check::run(arguments),
+        Some(Command::Play(arguments)) => play::run(arguments),
+        Some(Command::Analyse(arguments)) => analyse::run(arguments),
+        Some(Command::Solve(arguments)) => solve::run(arguments),
+        Some(Command::Genfens(arguments)) => genfens::run(arguments),
+        Some(Command::Manual(arguments)) => manual::run(arguments),
+        #[cfg(feature = "tune")]
+        Some(Command::Spsa) => spsa::run(),
         Some(Command::Bench(arguments)) => bench::run(arguments),
         Some(Command::Perft(arguments)) => perft::run(arguments),
         #[cfg(feature = "train")]

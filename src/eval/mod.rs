@@ -1,9 +1,11 @@
 //! The classical evaluation: a few readable terms. It plays the first training games, and
 //! explains a position where the network can only give a number.
 
+mod lone_king;
 mod terms;
 
 use crate::chess::{Color, Position, Role};
+pub use lone_king::lone_king;
 use terms::Phased;
 
 /// The names of the terms, in the order of [`explain`].

@@ -153,6 +153,18 @@ impl History {
             .count()
     }
 
+    /// The keys of the positions that have stood twice since the last capture or pawn move.
+    pub(crate) fn repeated_keys(&self) -> Vec<u64> {
+        let mut keys: Vec<u64> = self
+            .trail
+            .recent(&self.position)
+            .map(|(_, past)| past.key)
+            .chain([self.position.key()])
+            .collect();
+        keys.sort_unstable();
+        keys.chunk_by(|a, b| a == b).filter(|same| same.len() > 1).map(|same| same[0]).collect()
+    }
+
     /// Whether the game is drawn, or can be claimed drawn, by a rule other than stalemate.
     pub(crate) fn is_draw(&self) -> bool {
         self.trail.is_draw(&self.position, 0)

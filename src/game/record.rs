@@ -229,11 +229,17 @@ impl Game {
     /// Plays a move, if it is legal here and the rules have not ended the game.
     pub fn play_move(&mut self, mv: Move) -> Result<Played, MoveError> {
         self.require_unfinished()?;
-        let before = self.position;
-        let played = self.position.play(mv)?;
-        self.plies.push(Ply { before, mv: Some(mv), comment: String::new() });
-        self.declared = GameResult::Unfinished;
+        self.position.require_legal(mv)?;
+        let played = self.position.describe(mv);
+        self.push(Some(mv), String::new());
         Ok(played)
+    }
+
+    /// Adds a move that is known to be legal, or a pass, even if the game should have ended.
+    pub(crate) fn push(&mut self, mv: Option<Move>, comment: String) {
+        self.plies.push(Ply { before: self.position, mv, comment });
+        self.position.make_or_pass(mv);
+        self.declared = GameResult::Unfinished;
     }
 
     fn require_unfinished(&self) -> Result<(), MoveError> {
@@ -249,6 +255,11 @@ impl Game {
         let ply = self.plies.pop()?;
         (self.position, self.declared) = (ply.before, GameResult::Unfinished);
         Some(ply)
+    }
+
+    /// The names and values of the PGN tags that were read or set.
+    pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.tags.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
     /// The value of a PGN tag.

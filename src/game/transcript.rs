@@ -292,10 +292,7 @@ impl<'a> Replay<'_, 'a> {
         let Branch { now, before, last, .. } = &mut self.line;
         let mv = written.resolve(now)?;
         (*before, *last) = (*now, Some(mv));
-        match mv {
-            Some(mv) => drop(now.make(mv)),
-            None => now.pass(),
-        }
+        now.make_or_pass(mv);
         if self.outer.is_empty() {
             self.main.follow(now, mv.is_some());
             self.plies += 1;

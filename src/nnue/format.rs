@@ -21,7 +21,11 @@ const FILE_SIZE: usize = HEADER_SIZE + size_of::<Weights>();
 /// The kernels multiply an output weight by up to 255 in 16 bits.
 const LARGEST_OUTPUT_WEIGHT: i16 = 127;
 
+#[cfg(not(evalfile))]
 static EMBEDDED: &[u8] = include_bytes!("kouprey.nnue");
+/// `scripts/Makefile` embeds the network that a test names.
+#[cfg(evalfile)]
+static EMBEDDED: &[u8] = include_bytes!(env!("EVALFILE"));
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -123,7 +127,7 @@ impl Network {
 #[cfg(any(test, feature = "train"))]
 impl Weights {
     /// The content of a network file.
-    pub fn to_bytes(&self) -> Vec<u8> {
+    pub fn encode(&self) -> Vec<u8> {
         let numbers: &[i16] = bytemuck::cast_slice(std::slice::from_ref(self));
         let body: Vec<u8> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
         let header =
@@ -138,7 +142,7 @@ mod tests {
 
     #[test]
     fn a_file_is_written_back_unchanged() {
-        assert!(Network::embedded().unwrap().0.to_bytes() == EMBEDDED);
+        assert!(Network::embedded().unwrap().0.encode() == EMBEDDED);
     }
 
     #[test]
@@ -157,6 +161,6 @@ mod tests {
         }
         let mut weights = Pages::<Weights>::one().unwrap();
         weights.outputs[3][1].0[7] = i16::MIN;
-        assert!(matches!(Network::from_bytes(&weights.to_bytes()), Err(NetworkError::Weight)));
+        assert!(matches!(Network::from_bytes(&weights.encode()), Err(NetworkError::Weight)));
     }
 }

@@ -9,8 +9,9 @@ impl Move {
     /// The second square in coordinate notation. Castling names the king's destination in
     /// standard chess, and the rook wherever that could be mistaken for a step.
     pub fn written_target(self, variant: Variant) -> Square {
-        let usual =
-            variant == Variant::Standard && self.from().file() == 4 && self.to().file() % 7 == 0;
+        let usual = variant == Variant::Standard
+            && self.from().file() == 4
+            && matches!(self.to().file(), 0 | 7);
         if usual { self.destination() } else { self.to() }
     }
 

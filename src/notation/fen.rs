@@ -145,7 +145,7 @@ fn read_rights(
         };
         let possible = |rook: &Square| {
             variant == Variant::Chess960
-                || rook.file() % 7 == 0 && board.king(color) == Some(on_file(4))
+                || matches!(rook.file(), 0 | 7) && board.king(color) == Some(on_file(4))
         };
         Ok((letter, outermost_rook(board, color, wing).filter(possible)))
     };

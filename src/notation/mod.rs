@@ -2,6 +2,7 @@
 
 mod coordinate;
 mod diagram;
+mod epd;
 mod fen;
 mod letters;
 pub mod pgn;
@@ -9,6 +10,7 @@ mod san;
 mod source;
 mod written;
 
+pub use epd::Epd;
 pub use fen::{Fen, FenError};
 pub use letters::PieceLetters;
 pub use san::MoveError;

@@ -56,6 +56,13 @@ impl Corrections {
         ]
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, position: &Position, earlier: [Arrival; 3]) {
+        for (entry, _) in self.entries(position, earlier) {
+            crate::cpu::prefetch(entry);
+        }
+    }
+
     /// What to add to the evaluation.
     #[inline(always)]
     pub fn get(&self, position: &Position, earlier: [Arrival; 3]) -> i32 {

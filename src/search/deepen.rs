@@ -22,7 +22,7 @@ impl Searcher<'_> {
         let wanted = request.lines.clamp(1, self.root.moves.len());
         let last_depth = request.limits.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32 - 1);
         let mut lines = self.unsearched_line();
-        let (mut stable_depths, mut usual_score) = (0, None);
+        let (mut stable_depths, mut usual_score, mut prover) = (0, None, self.prover());
 
         for depth in 1..=last_depth {
             self.root.depth = depth;
@@ -45,6 +45,10 @@ impl Searcher<'_> {
             self.root.overdue = self
                 .has_enough(score, &Difficulty { best_share, stable_depths, fall: usual - score });
             if self.is_overdue() || self.job.is_spent() {
+                break;
+            }
+            let is_final = depth == last_depth && request.limits.depth.is_none();
+            if prover.as_mut().is_some_and(|prover| self.try_proof(prover, &mut lines, is_final)) {
                 break;
             }
         }

@@ -60,8 +60,8 @@ type ByArrival = [Merit; Arrival::COUNT];
 pub struct Histories {
     /// By side, origin and target, and whether each of those is attacked.
     quiet: [[[Merit; 4096]; 4]; 2],
-    /// By victim (a king stands for none) and whether the target is defended.
-    noisy: [[ByArrival; 2]; 6],
+    /// By victim; a king stands for none.
+    noisy: [ByArrival; 6],
     /// By an earlier move of the line.
     continuation: [ByArrival; Arrival::COUNT],
     /// By where the pawns stand.
@@ -89,11 +89,9 @@ impl Context<'_> {
     }
 
     #[inline(always)]
-    fn noisy_slot(&self, mv: Move) -> (usize, usize, usize) {
-        let victim = self.position.victim(mv).map_or(5, |role| role.index());
+    fn noisy_slot(&self, mv: Move) -> (usize, usize) {
         (
-            victim,
-            usize::from(self.attacked.contains(mv.to())),
+            self.position.victim(mv).map_or(5, |role| role.index()),
             Arrival::of(self.position, mv).index(),
         )
     }
@@ -120,14 +118,14 @@ impl Histories {
 
     #[inline(always)]
     pub fn noisy(&self, context: &Context, mv: Move) -> i32 {
-        let (victim, defended, arrival) = context.noisy_slot(mv);
-        self.noisy[victim][defended][arrival].get()
+        let (victim, arrival) = context.noisy_slot(mv);
+        self.noisy[victim][arrival].get()
     }
 
     #[inline(always)]
     pub fn credit_noisy(&mut self, context: &Context, mv: Move, change: i32) {
-        let (victim, defended, arrival) = context.noisy_slot(mv);
-        self.noisy[victim][defended][arrival].add(change);
+        let (victim, arrival) = context.noisy_slot(mv);
+        self.noisy[victim][arrival].add(change);
     }
 
     #[inline(always)]

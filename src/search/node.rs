@@ -102,6 +102,12 @@ impl Searcher<'_> {
         if !PV && let Some(score) = self.cut_by_table(&node) {
             return Ok(score);
         }
+        if let Some(score) = self.probe_tablebases(&node) {
+            return Ok(score);
+        }
+        if let Some(mv) = node.entry.mv {
+            self.memory.table.prefetch(position, mv);
+        }
         self.evaluate(&mut node);
         self.learn_from_evaluation(&node);
         self.rethink_depth::<PV>(&mut node);
@@ -233,6 +239,8 @@ impl Searcher<'_> {
             if Some(mv) == node.query.excluded || at_root && !self.root.is_open(mv) {
                 continue;
             }
+            // Fetching the child's entry takes as long as all that comes before it is needed.
+            self.memory.table.prefetch(position, mv);
             number += 1;
             let is_quiet = !position.is_noisy(mv);
             let history = if is_quiet {

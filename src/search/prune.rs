@@ -150,7 +150,9 @@ impl Searcher<'_> {
                 picker.wants_quiets = false;
                 return true;
             }
-            quiet_loss() * reduced_depth * reduced_depth
+            // A check may be a sacrifice, so it may lose as much as a capture.
+            (quiet_loss() * reduced_depth * reduced_depth)
+                .max(i32::from(checks_directly(position, mv)) * noisy_loss() * depth)
         } else {
             let gain = position.victim(mv).map_or(0, exchange_value);
             let hope = capture_futility_base() + capture_futility_per_ply() * depth + gain / 4;

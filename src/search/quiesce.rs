@@ -6,7 +6,7 @@ use super::searcher::{Searcher, Stopped};
 use super::table::{Entry, UNSEARCHED};
 use super::threats::{Threats, checks_directly};
 use super::tunables::*;
-use crate::chess::{Move, Position, SquareSet, attacks, exchange_value};
+use crate::chess::{Move, Position, SquareSet, exchange_value};
 use crate::score::Score;
 
 /// Ordinary captures tried at one node.
@@ -92,10 +92,8 @@ impl Searcher<'_> {
         mut alpha: Score,
         beta: Score,
     ) -> Result<(Score, Option<Move>), Stopped> {
-        let (board, them) = (position.board(), !position.turn());
-        // The full map of attacks costs more here than it gains.
-        let attacked: SquareSet = attacks::pawns(them, board.of(them, crate::Role::Pawn));
-        let (context, threats) = (self.context(position, attacked), Threats::default());
+        // A map of attacks would cost more here than it gains.
+        let (context, threats) = (self.context(position, SquareSet::EMPTY), Threats::default());
         let mut pile = Pile::new();
         let table_move = table_move
             .filter(|&mv| (position.in_check() || position.is_noisy(mv)) && position.is_legal(mv));
@@ -105,8 +103,15 @@ impl Searcher<'_> {
         let (mut best_move, mut number) = (None, 0);
 
         while let Some(mv) = picker.next(self.cpu, self.histories, &context, &threats) {
+            self.memory.table.prefetch(position, mv);
             number += 1;
             if !best.is_loss() {
+                let request = &self.job.request;
+                if request.level.as_ref().is_some_and(|level| {
+                    level.overlooks(request.history.position(), mv, Some(mv.to()) == last_target)
+                }) {
+                    continue;
+                }
                 if Some(mv.to()) != last_target
                     && mv.promotion().is_none()
                     && !checks_directly(position, mv)

@@ -2,8 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use super::Level;
 use crate::chess::Move;
 use crate::game::History;
+use crate::syzygy::Tablebases;
 
 /// The mover's clock.
 ///
@@ -89,6 +91,10 @@ pub struct Request {
     pub ponder: bool,
     /// When the time limits start to run.
     pub started: Instant,
+    /// The strength to play at; `None` is full strength.
+    pub level: Option<Level>,
+    /// The endgame tables to consult; by default there are none.
+    pub tablebases: Tablebases,
 }
 
 impl Request {
@@ -101,6 +107,8 @@ impl Request {
             moves: Vec::new(),
             ponder: false,
             started: Instant::now(),
+            level: None,
+            tablebases: Tablebases::default(),
         }
     }
 }

@@ -11,6 +11,7 @@ use super::root::Root;
 use super::tunables::*;
 use crate::chess::{Move, Position, Role, SquareSet};
 use crate::cpu::Cpu;
+use crate::eval;
 use crate::game::Trail;
 use crate::memory::Pages;
 use crate::nnue::{Evaluator, Network};
@@ -128,7 +129,6 @@ impl<'a> Searcher<'a> {
     /// Steps down the line, leaving the new position in `child`.
     #[inline(always)]
     pub fn enter(&mut self, position: &Position, mv: Move, child: &mut Position) {
-        self.memory.table.prefetch(position, mv);
         let played = position.make_into(mv, child);
         let frame = self.frame(0);
         (frame.mv, frame.arrival) = (Some(mv), Arrival::new(played.piece, mv.to()));
@@ -137,6 +137,7 @@ impl<'a> Searcher<'a> {
         self.trail.push(position);
         self.ply += 1;
         self.nodes += 1;
+        self.memory.corrections.prefetch(child, self.earlier(0));
     }
 
     /// Steps back up. A stopped search need not, because nothing more is asked of it.
@@ -154,6 +155,7 @@ impl<'a> Searcher<'a> {
         self.ply += 1;
         let mut child = *position;
         child.pass();
+        self.memory.table.prefetch_position(&child);
         child
     }
 
@@ -175,13 +177,19 @@ impl<'a> Searcher<'a> {
     /// The network's value, scaled down as pieces leave the board.
     #[inline(always)]
     pub fn raw_eval(&mut self, position: &Position) -> i32 {
+        if let Some(score) = eval::lone_king(position) {
+            return Score::estimate(score).0;
+        }
         let board = position.board();
         let minors = (board.role(Role::Knight) | board.role(Role::Bishop)).len();
         let material =
             (2 * minors + 3 * board.role(Role::Rook).len() + 6 * board.role(Role::Queen).len())
                 .min(40) as i32;
+        let scaled =
+            self.evaluator.evaluate(self.cpu, position) * (bare_scale() + 4 * material) / 1024;
         Score::estimate(
-            self.evaluator.evaluate(self.cpu, position) * (bare_scale() + 4 * material) / 1024,
+            scaled
+                + self.job.request.level.as_ref().map_or(0, |level| level.misjudgement(position)),
         )
         .0
     }
@@ -202,11 +210,13 @@ impl<'a> Searcher<'a> {
     #[cold]
     fn poll(&mut self) -> Result<(), Stopped> {
         let total = self.publish_nodes();
-        let allowed =
-            self.job.request.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total));
+        // A level's nodes run out even while it ponders, or it would grow stronger.
+        let sight = self.job.request.level.map_or(u64::MAX, |level| level.nodes);
+        let allowed = self.job.node_limit().min(sight).saturating_sub(total);
         self.next_poll = self.nodes + allowed.clamp(1, POLL_INTERVAL);
         let in_grace = self.is_main && self.root.depth == 1 && self.nodes < FIRST_DEPTH_GRACE;
         let must_stop = self.job.signals.is_stopped()
+            || total >= sight
             || self.is_main && (self.job.is_spent() || self.is_overdue());
         if must_stop && !in_grace { Err(Stopped) } else { Ok(()) }
     }

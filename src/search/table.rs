@@ -96,6 +96,10 @@ impl Table {
         });
     }
 
+    pub fn megabytes(&self) -> usize {
+        size_of_val(&*self.clusters) >> 20
+    }
+
     /// Marks all entries as being from an earlier search.
     pub fn grow_older(&self) {
         self.age.store((self.age.load(Relaxed) + 1) % AGES, Relaxed);
@@ -105,6 +109,11 @@ impl Table {
     #[inline(always)]
     fn cluster(&self, key: u64) -> &Cluster {
         &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
+    }
+
+    #[inline(always)]
+    pub fn prefetch_position(&self, position: &Position) {
+        prefetch(self.cluster(key_with_clock(position.key(), position.halfmove_clock())));
     }
 
     /// Starts fetching the entry for the position after `mv`.

@@ -8,12 +8,11 @@ use std::thread::{self, JoinHandle};
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
-use super::clock::Budget;
 use super::correction::Corrections;
 use super::job::{Job, Memory};
 use super::searcher::{Kit, Searcher};
 use super::table::Table;
-use super::{Bound, Event, Line, Request, Signals, Verdict};
+use super::{Bound, Event, Level, Line, Request, Signals, Verdict};
 use crate::memory::require_free;
 use crate::nnue::{Evaluator, Network};
 use crate::score::Score;
@@ -40,6 +39,8 @@ pub struct Team {
     kit: Kit,
     helpers: Vec<Helper>,
     network: Network,
+    /// That of the last search.
+    level: Option<Level>,
 }
 
 impl Team {
@@ -53,6 +54,7 @@ impl Team {
             kit: Kit::new(network.clone())?,
             helpers: Vec::new(),
             network,
+            level: None,
         })
     }
 
@@ -127,20 +129,11 @@ impl Team {
 
     /// Runs a search to its end, sending its progress and then its verdict.
     pub fn search(&mut self, request: Request, signals: Arc<Signals>, events: Sender<Event>) {
-        let mut moves = request.history.position().legal_moves().to_vec();
-        if moves.iter().any(|mv| request.moves.contains(mv)) {
-            moves.retain(|mv| request.moves.contains(mv));
+        // What one level has misjudged must not be believed by another.
+        if std::mem::replace(&mut self.level, request.level) != request.level {
+            self.forget();
         }
-        let budget = Budget::new(&request.limits);
-        let job = Arc::new(Job {
-            request,
-            moves,
-            budget,
-            signals,
-            events,
-            nodes: 0.into(),
-            tablebase_hits: 0.into(),
-        });
+        let job = Arc::new(Job::new(request, signals, events));
         let shared = Arc::clone(&self.memory);
         let memory = shared.read().unwrap_or_else(PoisonError::into_inner);
 
@@ -151,19 +144,22 @@ impl Team {
 
     fn think(&mut self, job: &Arc<Job>, memory: &Memory) -> Vec<Line> {
         memory.table.grow_older();
-        self.tell_helpers(|| Order::Search(Arc::clone(job)));
+        let helpers = if job.request.level.is_some() { &[] } else { self.helpers.as_slice() };
+        for helper in helpers {
+            let _ = helper.orders.send(Order::Search(Arc::clone(job)));
+        }
         let mut lines = Searcher::new(job, memory, &mut self.kit, true).deepen();
         job.signals.wait_for_leave(job.request.limits.is_endless());
         job.signals.stop();
 
-        let others: Vec<Line> = self
-            .helpers
+        let others: Vec<Line> = helpers
             .iter()
             .filter_map(|helper| helper.results.recv().ok()?.into_iter().next())
             .collect();
         if lines.len() == 1 && job.request.limits.depth.is_none() {
             lines[0] = vote(&lines[0], &others).clone();
         }
+        job.correct(&mut lines);
         job.report(lines.clone(), &memory.table);
         lines
     }

@@ -13,6 +13,7 @@ use super::teacher::Teacher;
 use super::{TrainError, at, samples, write_whole};
 use crate::chess::Position;
 use crate::nnue::{Evaluator, Network};
+use crate::notation::Epd;
 
 /// Books of starting positions, each with its share of the games.
 ///
@@ -32,17 +33,8 @@ impl Openings {
     /// Adds a file with one FEN or EPD a line.
     pub fn add(&mut self, path: &Path, weight: u8) -> Result<(), TrainError> {
         let text = fs::read_to_string(path).map_err(at(path))?;
-        let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-        let read = |(number, line): (usize, &str)| {
-            let fields: Vec<&str> = line.split([' ', ';']).take(4).collect();
-            fields.join(" ").parse().map_err(|error| {
-                TrainError::Content(path.into(), format!("line {number}: {error}"))
-            })
-        };
-        let book: Vec<Position> = lines.map(read).collect::<Result<_, _>>()?;
-        if book.is_empty() {
-            return Err(TrainError::Content(path.into(), "it has no positions".into()));
-        }
+        let book = Epd::read_book(&text).map_err(|why| TrainError::Content(path.into(), why))?;
+
         self.lots.extend(std::iter::repeat_n(self.books.len(), weight.into()));
         self.books.push(book);
         Ok(())

@@ -18,5 +18,5 @@ pub fn quantise(model: &Model) -> Vec<u8> {
     }
     let biases = round(&model.outputs[Model::BIASES], INPUT_ONE);
     weights.output_biases[..OUTPUT_BUCKETS].copy_from_slice(&biases.0[..OUTPUT_BUCKETS]);
-    weights.to_bytes()
+    weights.encode()
 }

@@ -43,6 +43,20 @@ pub fn run() -> io::Result<()> {
     Session::new()?.run(&lines)
 }
 
+/// Reads a line as a session would, for the fuzzer.
+#[cfg(fuzzing)]
+pub fn read_line(line: &str) {
+    match parse::command(line) {
+        parse::Command::Position(text) => {
+            drop(parse::position(&text, crate::Variant::Chess960, &mut Vec::new()))
+        }
+        parse::Command::Go(go) => {
+            go.moves.iter().for_each(|&mv| drop(parse::resolve(&crate::Position::standard(), mv)))
+        }
+        _ => {}
+    }
+}
+
 fn read_lines(mut input: impl BufRead, lines: &Sender<Input>) {
     let mut bytes = Vec::new();
     while input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).is_ok_and(|read| read > 0)

@@ -9,15 +9,23 @@ use vampirc_uci::{UciMessage, UciOptionConfig};
 
 use super::output::Output;
 use super::parse::excerpt;
-use crate::{Engine, Network, Variant};
+use crate::{Book, Engine, Level, Network, Request, Tablebases, Variant};
 
 /// All that options can change.
 pub struct Settings {
     pub engine: Engine,
     pub output: Output,
     pub network: Network,
-    pub lines: usize,
+    lines: usize,
     pub overhead: Duration,
+    tablebases: Tablebases,
+    book: Option<Book>,
+    uses_book: bool,
+    skill: u32,
+    elo: u32,
+    limits_strength: bool,
+    /// The option's value, and the seed in use for this game.
+    seed: (u64, u64),
 }
 
 type Applied = Result<(), Box<dyn Error>>;
@@ -32,6 +40,9 @@ enum Kind {
 }
 
 const DEFAULT_OVERHEAD: u64 = 10;
+const DEFAULT_ELO: u32 = 1500;
+const FULL_SKILL: u32 = 20;
+const BOOK_DEPTH: u32 = 6;
 
 /// Wraps a change that cannot fail.
 fn done(_: ()) -> io::Result<()> {
@@ -64,6 +75,32 @@ const OPTIONS: &[(&str, Kind)] = &[
         }),
     ),
     ("UCI_ShowWDL", Kind::Check(false, |s, on| s.output.show_wdl = on)),
+    (
+        "Skill Level",
+        Kind::Spin(FULL_SKILL as i64, 0, FULL_SKILL as i64, |s, skill| {
+            done(s.skill = skill as u32)
+        }),
+    ),
+    ("UCI_LimitStrength", Kind::Check(false, |s, on| s.limits_strength = on)),
+    (
+        "UCI_Elo",
+        Kind::Spin(DEFAULT_ELO as i64, Level::WEAKEST as i64, Level::STRONGEST as i64, |s, elo| {
+            done(s.elo = elo as u32)
+        }),
+    ),
+    ("Seed", Kind::Spin(0, 0, i32::MAX as i64, |s, seed| done(s.reseed(seed as u64)))),
+    ("OwnBook", Kind::Check(false, |s, on| s.uses_book = on)),
+    ("BookFile", Kind::Text(Settings::open_book)),
+    ("SyzygyPath", Kind::Text(Settings::open_tablebases)),
+    (
+        "SyzygyProbeDepth",
+        Kind::Spin(1, 1, 100, |s, depth| done(s.tablebases.probe_depth = depth as i32)),
+    ),
+    (
+        "SyzygyProbeLimit",
+        Kind::Spin(7, 0, 7, |s, pieces| done(s.tablebases.probe_limit = pieces as usize)),
+    ),
+    ("Syzygy50MoveRule", Kind::Check(true, |s, on| s.tablebases.fifty_move_rule = on)),
     ("EvalFile", Kind::Text(Settings::load_network)),
     ("Debug Log File", Kind::Text(Settings::open_log)),
 ];
@@ -76,7 +113,50 @@ impl Settings {
             network: Network::embedded().map_err(io::Error::other)?,
             lines: 1,
             overhead: Duration::from_millis(DEFAULT_OVERHEAD),
+            tablebases: Tablebases::default(),
+            book: None,
+            uses_book: false,
+            skill: FULL_SKILL,
+            elo: DEFAULT_ELO,
+            limits_strength: false,
+            seed: (0, fastrand::u64(..)),
         })
+    }
+
+    pub fn new_game(&mut self) {
+        self.engine.new_game();
+        self.reseed(self.seed.0);
+    }
+
+    fn reseed(&mut self, seed: u64) {
+        self.seed = (seed, if seed == 0 { fastrand::u64(..) } else { seed });
+    }
+
+    /// Adds what the options say to a request.
+    pub fn complete(&mut self, request: Request) -> Request {
+        let by_skill = (self.skill < FULL_SKILL).then(|| {
+            Level::WEAKEST + (Level::STRONGEST - Level::WEAKEST) * self.skill / FULL_SKILL
+        });
+        let level = self
+            .limits_strength
+            .then_some(self.elo)
+            .or(by_skill)
+            .map(|elo| Level::new(elo, self.seed.1));
+        let mut request =
+            Request { lines: self.lines, level, tablebases: self.tablebases.clone(), ..request };
+
+        let is_analysis = request.limits.is_endless()
+            || request.limits.mate.is_some()
+            || !request.moves.is_empty()
+            || self.lines > 1;
+        let book = self.book.as_ref().filter(|_| self.uses_book && !is_analysis);
+        if let Some(mv) = book.and_then(|book| book.pick(request.history.position(), self.seed.1)) {
+            // A moment's search gives the move an honest score and a reply to ponder on.
+            self.output.note(&format!("book move {}", mv.coordinates(self.output.variant)));
+            (request.moves, request.limits.depth) =
+                (vec![mv], Some(request.limits.depth.unwrap_or(BOOK_DEPTH).min(BOOK_DEPTH)));
+        }
+        request
     }
 
     /// Sends the `option` lines.
@@ -171,6 +251,27 @@ impl Settings {
     fn load_network(&mut self, path: &str) -> Applied {
         self.network = if path.is_empty() { Network::embedded()? } else { Network::load(path)? };
         self.engine.set_network(self.network.clone());
+        Ok(())
+    }
+
+    fn open_book(&mut self, path: &str) -> Applied {
+        self.book = (!path.is_empty()).then(|| Book::open(path)).transpose()?;
+        Ok(())
+    }
+
+    /// Folders are parted as in the system's `PATH`.
+    fn open_tablebases(&mut self, paths: &str) -> Applied {
+        let (mut opened, complaints) = Tablebases::open(
+            std::env::split_paths(paths).filter(|path| !path.as_os_str().is_empty()),
+        );
+        let old = &self.tablebases;
+        (opened.probe_limit, opened.probe_depth, opened.fifty_move_rule) =
+            (old.probe_limit, old.probe_depth, old.fifty_move_rule);
+        complaints.iter().for_each(|complaint| self.output.note(complaint));
+        if !paths.is_empty() {
+            self.output.note(&format!("found {opened:?}"));
+        }
+        self.tablebases = opened;
         Ok(())
     }
 

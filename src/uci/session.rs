@@ -128,7 +128,7 @@ impl Session {
                 output.note(&why);
                 self.history = Err(why);
             }
-            (Command::NewGame, _) => engine.new_game(),
+            (Command::NewGame, _) => self.settings.new_game(),
             (Command::SetOption { name, value }, _) => self.settings.set(&name, &value),
             (Command::Refused(why), _) => output.note(&why),
             (Command::Help, _) => output.text(extras::HELP),
@@ -159,7 +159,7 @@ impl Session {
 
     fn go(&mut self, go: &Go, started: Instant, stopped: bool) {
         self.waiting_searches -= 1;
-        let Settings { engine, output, lines, overhead, .. } = &mut self.settings;
+        let Settings { output, overhead, .. } = &mut self.settings;
         go.notes.iter().for_each(|note| output.note(note));
         let history = match &self.history {
             Ok(history) => history.clone(),
@@ -176,13 +176,13 @@ impl Session {
             }
         }
         let limits = go.limits(history.position().turn(), *overhead);
-        let search = engine.search(Request {
-            lines: *lines,
+        let request = self.settings.complete(Request {
             moves,
             ponder: go.ponder,
             started,
             ..Request::new(history, limits)
         });
+        let search = self.settings.engine.search(request);
         if stopped {
             search.stop();
         }

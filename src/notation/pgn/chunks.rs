@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use memchr::memmem;
 
 use super::{Games, Item};
-use crate::notation::{Place, Source};
+use crate::notation::{Epd, Place, Source};
 
 /// The most bytes that one game may take: about a million half-moves.
 pub const LARGEST_GAME: usize = 8 << 20;
@@ -16,6 +16,8 @@ pub struct Chunk {
     pub place: Place,
     /// Whether it is a piece of a game beyond the limit: 1 for the first piece, and so on.
     pub oversize: usize,
+    /// Whether the stream turned out to be lines of FEN or EPD, not games.
+    pub has_positions: bool,
 }
 
 pub struct Chunks<R> {
@@ -24,6 +26,7 @@ pub struct Chunks<R> {
     place: Place,
     oversize: usize,
     more: bool,
+    has_positions: Option<bool>,
 }
 
 impl<R: Read> Chunks<R> {
@@ -34,6 +37,7 @@ impl<R: Read> Chunks<R> {
             place: Place::START,
             oversize: 0,
             more: true,
+            has_positions: None,
         }
     }
 
@@ -44,6 +48,13 @@ impl<R: Read> Chunks<R> {
         while self.more {
             self.more = self.source.read_into(&mut self.pending)?;
             let text = self.pending.as_str();
+            if *self.has_positions.get_or_insert_with(|| Epd::fills(text))
+                && self.more
+                && let Some(at) = text.rfind('\n')
+            {
+                self.oversize = 0;
+                return Ok((at + 1, false));
+            }
             if self.oversize > 0 {
                 // The game runs on to the next line that starts with a tag.
                 let end = text
@@ -86,7 +97,7 @@ impl<R: Read> Iterator for Chunks<R> {
         let rest = self.pending.split_off(cut);
         let (text, place) = (std::mem::replace(&mut self.pending, rest), self.place);
         self.place = place.after(&text);
-        Some(Ok(Chunk { text, place, oversize }))
+        Some(Ok(Chunk { text, place, oversize, has_positions: self.has_positions == Some(true) }))
     }
 }
 

@@ -36,6 +36,19 @@ impl Writer {
         self.unbroken = true;
     }
 
+    pub fn line(&mut self, start: &Position, moves: &[Move]) {
+        let mut position = *start;
+        for &mv in moves {
+            self.play(&position, Some(mv));
+            position.make(mv);
+        }
+    }
+
+    /// What has been written, on one line and with no result.
+    pub fn into_line(self) -> String {
+        self.text.replace('\n', " ")
+    }
+
     pub fn glyph(&mut self, number: u8) {
         self.word(&format!("${number}"));
     }

@@ -1,0 +1,162 @@
+#!/usr/bin/env python3
+"""Time Kouprey beside its peers, on small and large inputs. Run it on a quiet machine.
+
+Example: scripts/benchmark.py perft latency --stockfish stockfish --data DATA
+DATA is a folder with perft/*.epd, openings/balanced.epd and pgn/large.pgn.
+"""
+
+import argparse
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+
+class Engine:
+    def __init__(self, path: str) -> None:
+        self.process = subprocess.Popen(
+            [path], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1
+        )
+
+    def ask(self, lines: str, last: str) -> tuple[float, str]:
+        """Seconds until a line starts with `last`, and all that was printed."""
+        assert self.process.stdin and self.process.stdout
+        started, answer = time.perf_counter(), []
+        self.process.stdin.write(lines + "\n")
+        for line in self.process.stdout:
+            answer.append(line)
+            if line.startswith(last):
+                return time.perf_counter() - started, "".join(answer)
+        raise RuntimeError(f"the engine ended after {lines!r}")
+
+    def ready(self, lines: str = "") -> float:
+        return self.ask(f"{lines}\nisready", "readyok")[0]
+
+    def close(self) -> None:
+        self.process.communicate("quit\n")
+
+
+def both(args: argparse.Namespace) -> list[Engine]:
+    engines = [Engine(args.kouprey), Engine(args.stockfish)]
+    for engine in engines:
+        engine.ready()
+    return engines
+
+
+def row(name: str, ours: float, theirs: float | None = None) -> None:
+    peer = f"; peer {1000 * theirs:.2f} ms, {theirs / ours:.2f}x" if theirs else ""
+    print(f"{name}: {1000 * ours:.2f} ms{peer}", flush=True)
+
+
+def timed(*command: str | Path) -> float:
+    started = time.perf_counter()
+    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
+    return time.perf_counter() - started
+
+
+def perft(args: argparse.Namespace) -> None:
+    """Every count up to 100 M nodes is checked, and both engines are timed on them all."""
+    engines, seconds, counts, nodes = both(args), [0.0, 0.0], 0, 0
+    for path in sorted(args.data.glob("perft/*.epd")):
+        for engine in engines:
+            engine.ready(
+                f"setoption name UCI_Chess960 value {str('standard' not in path.name).lower()}"
+            )
+        for line in path.read_text().splitlines():
+            for depth, count in re.findall(r";D(\d+) (\d+)", line):
+                if int(count) > 100_000_000 or depth == "0":
+                    continue
+                counts, nodes = counts + 1, nodes + int(count)
+                for nth, engine in enumerate(engines):
+                    command = f"position fen {line.split(';')[0]}\ngo perft {depth}"
+                    taken, answer = engine.ask(command, "Nodes searched")
+                    seconds[nth] += taken
+                    if answer.split()[-1] != count:
+                        print(f"WRONG from {engine.process.args!r} at depth {depth}: {line}")
+    row(f"perft, {counts} counts, {nodes} nodes", *seconds)
+
+
+def latency(args: argparse.Namespace) -> None:
+    def start(path: str) -> float:
+        started, engine = time.perf_counter(), Engine(path)
+        engine.ready("uci")
+        taken = time.perf_counter() - started
+        engine.close()
+        return taken
+
+    def stop(engine: Engine) -> float:
+        engine.ready("position startpos\ngo infinite")
+        time.sleep(0.05)
+        return engine.ask("stop", "bestmove")[0]
+
+    paths = args.kouprey, args.stockfish
+    row("start to readyok", *(statistics.median(start(p) for _ in range(11)) for p in paths))
+    row("stop to bestmove", *(statistics.median(stop(e) for _ in range(31)) for e in both(args)))
+
+
+def speed(args: argparse.Namespace) -> None:
+    """Nodes a second on the same positions."""
+    fens = (args.data / "openings/balanced.epd").read_text().splitlines()[:30]
+    engines, nodes = both(args), [0, 0, 0]
+    engines.append(Engine(args.kouprey))
+    engines[2].ready("setoption name Threads value 2")
+    for fen in fens:
+        for nth, engine in enumerate(engines):
+            engine.ready("ucinewgame")
+            answer = engine.ask(f"position fen {fen} 0 1\ngo movetime 200", "bestmove")[1]
+            nodes[nth] += int(re.findall(r" nodes (\d+)", answer)[-1])
+    ours, theirs, two = (count / (0.2 * len(fens)) for count in nodes)
+    print(f"nodes a second: {ours:.0f}; peer {theirs:.0f}, {ours / theirs:.2f}x")
+    print(f"on two threads: {two:.0f}, {two / ours:.2f}x one thread")
+
+
+def corners(args: argparse.Namespace) -> None:
+    engines = both(args)
+    game = "position startpos moves " + "g1f3 g8f6 f3g1 f6g8 " * 2500
+    row("a 10,000-ply position", *(engine.ready(game) for engine in engines))
+    middlegame = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
+    wide = f"setoption name MultiPV value 50\nposition fen {middlegame}\ngo depth 10"
+    row("MultiPV 50 to depth 10", *(engine.ask(wide, "bestmove")[0] for engine in engines))
+    times = []
+    for engine in engines:
+        times.append([engine.ready("setoption name Hash value 8192"), engine.ready("ucinewgame")])
+        engine.close()
+    row("an 8 GB hash set", times[0][0], times[1][0])
+    row("an 8 GB hash cleared", times[0][1], times[1][1])
+
+
+def check(args: argparse.Namespace) -> None:
+    real = (args.data / "pgn/large.pgn").read_bytes() + b"\n"
+    inputs = {
+        "50 MB of games": real * (50_000_000 // len(real) + 1),
+        "one game of 100,000 half-moves": b'[Event "?"]\n\n' + b"Nf3 Nf6 Ng1 Ng8\n" * 25_000 + b"*",
+        "500,000 games of one move": b'[Event "?"]\n\n1. e4 *\n\n' * 500_000,
+    }
+    with tempfile.NamedTemporaryFile(suffix=".pgn") as file:
+        for name, content in inputs.items():
+            Path(file.name).write_bytes(content)
+            ours = min(timed(args.kouprey, "check", "--jobs", "1", file.name) for _ in range(3))
+            theirs = min(timed(args.pgn_extract, "-r", "-s", file.name) for _ in range(3))
+            row(f"check, {name}", ours, theirs)
+
+
+def main() -> None:
+    parts: dict[str, Callable[[argparse.Namespace], None]] = {
+        part.__name__: part for part in (perft, latency, speed, corners, check)
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="+", choices=parts)
+    parser.add_argument("--kouprey", default="target/release/kouprey")
+    parser.add_argument("--stockfish", default="stockfish")
+    parser.add_argument("--pgn-extract", default="pgn-extract")
+    parser.add_argument("--data", type=Path, required=True)
+    args = parser.parse_args()
+    for name in args.parts:
+        parts[name](args)
+
+
+if __name__ == "__main__":
+    main()

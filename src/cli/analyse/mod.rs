@@ -1,0 +1,99 @@
+//! `kouprey analyse`
+
+mod print;
+mod tasks;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+use same_file::Handle;
+
+use super::{input, pipeline};
+use crate::review::Reviewer;
+use crate::{Engine, Limits, PieceLetters};
+use print::Printer;
+
+const DEFAULT_NODES: u64 = 200_000;
+
+/// Annotate games, or search positions and score a test suite
+#[derive(clap::Args)]
+#[command(after_help = "\
+Exit status: 0 if all was analysed, 1 if a bad game or position was passed through, 2 if it could not run.
+
+Example:
+  kouprey analyse games.pgn --format html > review.html")]
+pub struct Arguments {
+    /// PGN, or FEN or EPD lines; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Nodes for each search [default: 200000, unless another limit is given]
+    #[arg(long, value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// The depth of each search
+    #[arg(long, value_parser = value_parser!(u32).range(1..=200))]
+    depth: Option<u32>,
+    /// Milliseconds for each search
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..))]
+    movetime: Option<u64>,
+    /// What to write on standard output
+    #[arg(long, value_enum, default_value_t = Format::Pgn)]
+    format: Format,
+    /// Take only the Ith of every N games or positions, counting from 1
+    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = read_shard)]
+    shard: (usize, usize),
+    /// The letters for king, queen, rook, bishop and knight, such as KDTLS for German
+    #[arg(long, default_value = "KQRBN", value_name = "LETTERS")]
+    pieces: PieceLetters,
+    #[command(flatten)]
+    jobs: super::Jobs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// Games as annotated PGN, and positions as EPD
+    #[value(alias = "epd")]
+    Pgn,
+    /// One object for each game or position, one to a line
+    Json,
+    /// One page that needs no other file
+    Html,
+}
+
+fn read_shard(text: &str) -> Result<(usize, usize), &'static str> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+    numbers
+        .filter(|&(index, count)| (1..=count).contains(&index))
+        .ok_or("give I/N, with I from 1 to N")
+}
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    let Arguments { nodes, depth, movetime, .. } = arguments;
+    let limits =
+        Limits { nodes, depth, movetime: movetime.map(Duration::from_millis), ..Limits::default() };
+    let limits = if limits.is_endless() { Limits::nodes(DEFAULT_NODES) } else { limits };
+    // Find out about a mistyped name now, not after hours on the files before it.
+    for path in
+        arguments.files.iter().filter(|path| path.is_file() || path.is_dir() || !path.exists())
+    {
+        input::open(path)?;
+        let is_output = Handle::from_path(path)
+            .is_ok_and(|file| Handle::stdout().is_ok_and(|output| file == output));
+        ensure!(!is_output, "{} is both an input and the output", path.display());
+    }
+
+    let worker = |_| {
+        let mut engine = Engine::new().context("cannot start so many jobs")?;
+        Ok(move |task: Result<tasks::Task>| {
+            task.map(|task| task.run(&mut Reviewer { engine: &mut engine, limits }))
+        })
+    };
+    let workers = (0..arguments.jobs.count()).map(worker).collect::<Result<_>>()?;
+    let mut printer = Printer::start(&arguments)?;
+    pipeline::in_order(tasks::read(&arguments), workers, |task| printer.take(task?))?;
+    printer.finish()
+}

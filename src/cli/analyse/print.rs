@@ -1,0 +1,184 @@
+//! Writing each result as soon as it is whole, so that an interrupted run keeps what it finished.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use indicatif::ProgressBar;
+use serde_json::{Value, json};
+
+use super::tasks::{Subject, Task, Work};
+use super::{Arguments, Format};
+use crate::cli::{count, describe, progress};
+use crate::notation::Epd;
+use crate::review::{Eval, Judgement, Review, Shown, annotate};
+use crate::web::report;
+use crate::{Game, Score, Verdict};
+
+pub struct Printer<'a> {
+    arguments: &'a Arguments,
+    bar: ProgressBar,
+    /// Of the game under way.
+    judgements: Vec<Option<Judgement>>,
+    done: usize,
+    bad: usize,
+    tests: usize,
+    solved: usize,
+}
+
+impl<'a> Printer<'a> {
+    pub fn start(arguments: &'a Arguments) -> Result<Self> {
+        if arguments.format == Format::Html {
+            io::stdout().write_all(report::opening().as_bytes())?;
+        }
+        Ok(Self {
+            arguments,
+            bar: progress::counter(),
+            judgements: Vec::new(),
+            done: 0,
+            bad: 0,
+            tests: 0,
+            solved: 0,
+        })
+    }
+
+    pub fn take(&mut self, Task { subject, work }: Task) -> Result<()> {
+        let text = match work {
+            Work::Stretch(game, plies, judgements) => {
+                self.judgements.extend(judgements);
+                self.bar.set_message(format!(
+                    "{} done; half-move {} of {}",
+                    count(self.done, "game"),
+                    plies.end,
+                    game.plies().len()
+                ));
+                if plies.end < game.plies().len() {
+                    return Ok(());
+                }
+                self.game(&subject, &game)
+            }
+            Work::Position(epd, verdict) => {
+                verdict.map(|verdict| self.position(&subject, &epd, &verdict)).unwrap_or_default()
+            }
+            Work::Copy(problem) => {
+                if let Some(problem) = &problem {
+                    self.bad += 1;
+                    self.bar.suspend(|| {
+                        writeln!(
+                            io::stderr(),
+                            "{}",
+                            describe(problem, &subject.file, subject.number)
+                        )
+                    })?;
+                }
+                let data =
+                    problem.map(|problem| json!({ "problem": problem, "text": subject.text }));
+                self.choose(&subject, || subject.text.clone(), || data)
+            }
+        };
+        Ok(self.bar.suspend(|| io::stdout().write_all(text.as_bytes()))?)
+    }
+
+    /// The text in the format asked for.
+    fn choose(
+        &self,
+        subject: &Subject,
+        plain: impl FnOnce() -> String,
+        data: impl FnOnce() -> Option<Value>,
+    ) -> String {
+        if self.arguments.format == Format::Pgn {
+            return plain();
+        }
+        let Some(Value::Object(fields)) = data() else { return String::new() };
+        let source =
+            [("file".into(), json!(*subject.file)), ("game".into(), json!(subject.number))];
+        let object = Value::Object(source.into_iter().chain(fields).collect());
+        if self.arguments.format == Format::Html {
+            report::entry(&object)
+        } else {
+            format!("{object}\n")
+        }
+    }
+
+    fn game(&mut self, subject: &Subject, game: &Game) -> String {
+        let judgements = std::mem::take(&mut self.judgements);
+        self.done += 1;
+        self.choose(
+            subject,
+            || annotate(&subject.text, &self.arguments.pieces, game, &judgements),
+            || Some(json!(Review::new(game, &judgements))),
+        )
+    }
+
+    fn position(&mut self, subject: &Subject, epd: &Epd, verdict: &Verdict) -> String {
+        let (position, line) = (&epd.position, &verdict.lines[0]);
+        let solved = epd.is_solved_by(verdict.best_move(), line.score.mate_in());
+        (self.done, self.tests, self.solved) = (
+            self.done + 1,
+            self.tests + solved.iter().len(),
+            self.solved + usize::from(solved == Some(true)),
+        );
+        self.bar.set_message(count(self.done, "position"));
+        let data = || {
+            let id = epd
+                .operations
+                .iter()
+                .find(|(code, _)| code == "id")
+                .map(|(_, id)| id.trim_matches('"'));
+            let eval = Eval::from(Score(line.score.0 * position.turn().sign()));
+            let (best, moves) = (
+                verdict.best_move().map(|mv| position.san(mv)),
+                Shown::line(position, &line.moves),
+            );
+            Some(
+                json!({ "id": id, "best": best, "eval": eval, "depth": line.depth, "nodes": verdict.nodes, "solved": solved, "start": Shown::start(position), "moves": moves }),
+            )
+        };
+        self.choose(subject, || analysed_epd(epd, verdict), data)
+    }
+
+    pub fn finish(self) -> Result<ExitCode> {
+        self.bar.finish_and_clear();
+        let is_whole = self.arguments.shard.1 == 1;
+        ensure!(self.done + self.bad > 0 || !is_whole, "there is no game or position in the input");
+        if self.tests > 0 {
+            writeln!(io::stderr(), "solved {} of {}", self.solved, self.tests)?;
+        }
+        Ok(ExitCode::from(u8::from(self.bad > 0)))
+    }
+}
+
+/// The line with the standard opcodes for analysis: depth, nodes, centipawns for the side to move,
+/// and the predicted move and variation.
+fn analysed_epd(epd: &Epd, verdict: &Verdict) -> String {
+    let line = &verdict.lines[0];
+    let moves: Vec<String> =
+        Shown::line(&epd.position, &line.moves).into_iter().map(|shown| shown.san).collect();
+    // The standard counts a mate down from 32,767 by half-moves.
+    let centipawns = line
+        .score
+        .plies_to_mate()
+        .map_or(line.score.centipawns(), |plies| (32_767 - plies as i32) * line.score.0.signum());
+    let mut added = vec![
+        ("acd", line.depth.to_string()),
+        ("acn", verdict.nodes.to_string()),
+        ("ce", centipawns.to_string()),
+    ];
+    added.extend(
+        moves.first().into_iter().flat_map(|best| [("pm", best.clone()), ("pv", moves.join(" "))]),
+    );
+    let counters = [("hmvc", epd.position.halfmove_clock()), ("fmvn", epd.position.move_number())];
+    if counters.map(|(_, value)| value) != [0, 1] {
+        added.extend(counters.map(|(code, value)| (code, value.to_string())));
+    }
+    let kept = epd
+        .operations
+        .iter()
+        .map(|(code, text)| (code.as_str(), text))
+        .filter(|(code, _)| added.iter().all(|(new, _)| new != code));
+    let operations: String = kept
+        .chain(added.iter().map(|(code, text)| (*code, text)))
+        .map(|(code, text)| format!(" {};", format!("{code} {text}").trim_end()))
+        .collect();
+    format!("{}{operations}\n", epd.position.fen().split(' ').take(4).collect::<Vec<_>>().join(" "))
+}

@@ -1,0 +1,81 @@
+//! `kouprey genfens`, in the form that OpenBench calls it.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, anyhow, bail};
+use fastrand::Rng;
+
+use crate::notation::Epd;
+use crate::{Engine, Limits, Position, Request};
+
+/// Random half-moves after the usual start, and after a book position.
+const RANDOM_PLIES: (usize, usize) = (8, 2);
+const MOST_CENTIPAWNS: i32 = 200;
+const MOST_TRIES: usize = 1000;
+
+/// Print varied, playable openings for OpenBench's data generation
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  kouprey 'genfens 10 seed 1 book None' quit")]
+pub struct Arguments {
+    /// How many
+    count: u64,
+    /// seed S, and book FILE or book None
+    settings: Vec<String>,
+}
+
+/// OpenBench passes the whole command as one argument, and then `quit`.
+pub fn unpack(arguments: Vec<OsString>) -> Vec<OsString> {
+    match arguments
+        .get(1)
+        .and_then(|first| first.to_str())
+        .filter(|first| first.starts_with("genfens "))
+    {
+        Some(command) => arguments
+            .iter()
+            .take(1)
+            .cloned()
+            .chain(command.split_whitespace().map(OsString::from))
+            .collect(),
+        None => arguments,
+    }
+}
+
+pub fn run(Arguments { count, settings }: Arguments) -> Result<ExitCode> {
+    let (mut rng, mut book, mut plies) =
+        (Rng::with_seed(0), vec![Position::standard()], RANDOM_PLIES.0);
+    for setting in settings.chunks(2) {
+        match setting.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            ["seed", seed] => rng.seed(seed.parse().with_context(|| format!("bad seed {seed}"))?),
+            ["book", "None"] => {}
+            ["book", path] => {
+                let text =
+                    std::fs::read_to_string(path).with_context(|| format!("cannot read {path}"))?;
+                (book, plies) = (
+                    Epd::read_book(&text).map_err(|why| anyhow!("{path}: {why}"))?,
+                    RANDOM_PLIES.1,
+                );
+            }
+            _ => bail!("expected seed S or book FILE, not {}", setting.join(" ")),
+        }
+    }
+    let mut engine = Engine::new()?;
+    for _ in 0..count {
+        let opening = (0..MOST_TRIES).find_map(|_| {
+            let (start, plies) = (*rng.choice(&book)?, plies + rng.usize(..2));
+            let position = (0..plies).try_fold(start, |position, _| {
+                Some(position.after(rng.choice(position.legal_moves())?))
+            })?;
+            let verdict = engine.search(Request::new(position, Limits::depth(6))).wait();
+            (verdict.best_move().is_some() && verdict.score().centipawns().abs() <= MOST_CENTIPAWNS)
+                .then_some(position)
+        });
+        writeln!(
+            io::stdout(),
+            "info string genfens {}",
+            opening.context("the book leads only to decided positions")?.fen()
+        )?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,125 @@
+//! `kouprey analyse`
+
+use kouprey::Game;
+use serde_json::json;
+
+use crate::support::{Finished, command, run};
+
+const SCHOLAR: &str = "[White \"A </script> B\"]\n\n{Start} 1. e4 $1 {[%eval 9.99] old} e5 (1... c5 {sharp} 2. ♘f3) 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n";
+
+fn analyse(options: &[&str], text: &str) -> Finished {
+    run(&[&["analyse", "--nodes", "8000", "-"], options].concat(), text)
+}
+
+#[test]
+fn a_game_keeps_all_it_had_and_gains_marks_reasons_and_better_lines() {
+    let output = analyse(&[], SCHOLAR).out;
+    let flat = output.replace('\n', " ");
+    for expected in [
+        "{ Start } 1. e4 $1 { [%eval ",
+        "{ old }",
+        "(1... c5 { sharp } 2. Nf3)",
+        "Nf6 $4 { [%eval #1] allows mate in 1 } (3... ",
+        "[BlackBlunders \"1\"]",
+    ] {
+        assert!(flat.contains(expected), "{expected} in {output}");
+    }
+    assert_eq!((output.matches("[%eval ").count(), output.contains("9.99")), (7, false));
+    let (before, after) = (Game::from_pgn(SCHOLAR).unwrap(), Game::from_pgn(&output).unwrap());
+    assert_eq!((after.fen(), after.tag("White")), (before.fen(), before.tag("White")));
+}
+
+#[test]
+fn reasons_name_the_piece_and_the_refutation() {
+    let last = |text| {
+        analyse(&["--format", "json"], text).json()[0]["moves"]
+            .as_array()
+            .unwrap()
+            .last()
+            .unwrap()
+            .clone()
+    };
+    let hangs = last("1. e4 e5 2. Nf3 Qh4");
+    assert_eq!(
+        (&hangs["mark"], &hangs["reason"]),
+        (&json!("??"), &json!("loses the queen to Nxh4"))
+    );
+    assert_eq!(last("[FEN \"7k/8/6K1/8/8/8/8/5Q2 w - -\"] Qf7")["reason"], "gives stalemate");
+    assert_eq!(last("1. f3 e5 2. g4 a6")["reason"], "misses mate in 1 with Qh4#");
+    for unmarked in ["[FEN \"7k/8/6K1/8/8/8/8/R7 w - -\"] Ra7", "1. e4 f5 2. Qh5+ g6", "1. e4 --"] {
+        assert!(last(unmarked)["mark"].is_null(), "{unmarked}");
+    }
+}
+
+#[test]
+fn a_bad_game_is_reported_and_passed_through() {
+    let finished = analyse(&[], &format!("[Event \"bad\"]\n1.e4  Ke3 {{kept}} *\n{SCHOLAR}"));
+    assert!(
+        finished.out.starts_with("[Event \"bad\"]\n1.e4  Ke3 {kept} *\n\n[White")
+            && finished.out.contains("[%eval")
+    );
+    assert!(
+        finished.status == 1 && finished.err.starts_with("<stdin>:2:7: error: game 1: 1... Ke3")
+    );
+}
+
+#[test]
+fn shards_and_jobs_change_nothing_but_who_does_the_work() {
+    let games = format!(
+        "{SCHOLAR}{} *\n1. d4 *",
+        "Nf3 Nf6 Ng1 Ng8 a3 a6 b3 b6 c3 c6 d3 d6 e3 e6 f3 f6 g3 g6 h3 h6 a4 a5"
+    );
+    let lines =
+        |options: &[&str]| analyse(&[options, &["--format", "json"]].concat(), &games).json();
+    let whole = lines(&["--jobs", "1"]);
+    assert_eq!(lines(&["--jobs", "3"]), whole);
+    assert_eq!(lines(&["--shard", "1/2"]), [whole[0].clone(), whole[2].clone()]);
+    assert_eq!(lines(&["--shard", "2/2"]), [whole[1].clone()]);
+}
+
+#[test]
+fn a_suite_is_scored() {
+    let fen = "6k1/5ppp/8/8/8/8/8/R3K3 w - -";
+    let finished = analyse(
+        &[],
+        &format!(
+            "My suite\r\n{fen} bm Ra8#; id \"a; b\";\r\n{fen} am Ra8\r\n{fen} 3 9 dm 1;\r\n{fen}\r\n{fen} bm Rb2;"
+        ),
+    );
+    assert!(
+        finished.err.starts_with("<stdin>:6:1: error: ")
+            && finished.err.ends_with("solved 2 of 3\n"),
+        "{}",
+        finished.err
+    );
+    assert!(
+        finished.out.contains("bm Ra8#; id \"a; b\"; acd ")
+            && finished.out.contains("ce 32766; pm Ra8#; pv Ra8#; hmvc 3; fmvn 9;")
+    );
+}
+
+#[test]
+fn names_cannot_break_out_of_the_page() {
+    let page = analyse(&["--format", "html"], SCHOLAR).out;
+    assert!(
+        page.contains("A \\u003c/script> B")
+            && !page.contains("A </script>")
+            && !page.contains(" src=")
+    );
+}
+
+#[test]
+fn an_input_is_never_written_to() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, SCHOLAR).unwrap();
+    let appending = std::fs::File::options().append(true).open(&file).unwrap();
+    let status = command(&["analyse", file.path().to_str().unwrap()])
+        .stdout(appending)
+        .stderr(std::process::Stdio::null())
+        .status()
+        .unwrap();
+    assert_eq!(
+        (status.code(), std::fs::read_to_string(&file).unwrap().as_str()),
+        (Some(2), SCHOLAR)
+    );
+}
