@@ -60,9 +60,11 @@ impl Team {
 
     /// On failure the old table stays.
     pub fn set_hash(&mut self, megabytes: usize) -> io::Result<()> {
-        let mut table = Table::new(megabytes)?;
+        let table = &mut self.memory.write().unwrap_or_else(PoisonError::into_inner).table;
+        if table.megabytes() != megabytes {
+            *table = Table::new(megabytes)?;
+        }
         table.clear();
-        self.memory.write().unwrap_or_else(PoisonError::into_inner).table = table;
         Ok(())
     }
 

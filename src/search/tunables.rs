@@ -132,10 +132,10 @@ tunables! {
     move_correction = 70 in 20..=180;
 
     /// The clock is spread over this many moves.
-    moves_ahead = 22 in 14..=36;
+    moves_ahead = 24 in 14..=36;
     /// The rest are percentages. The soft limit, of an even share of the time.
     soft_time = 66 in 40..=100;
-    increment_share = 94 in 50..=100;
+    increment_share = 70 in 50..=100;
     /// The hard limit, of the whole clock.
     hard_time = 65 in 35..=78;
     /// The hard limit is also at most this many soft ones.

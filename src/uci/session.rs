@@ -86,6 +86,8 @@ impl Session {
             Command::PonderHit => self.ponder_hit(),
             Command::IsReady => self.settings.output.send(&UciMessage::ReadyOk),
             Command::Uci => self.introduce(),
+            Command::Help => self.settings.output.text(extras::HELP),
+            Command::Refused(why) => self.settings.output.note(&why),
             Command::Nothing => {}
             command => {
                 self.waiting_searches += usize::from(matches!(command, Command::Go(_)));
@@ -130,8 +132,7 @@ impl Session {
             }
             (Command::NewGame, _) => self.settings.new_game(),
             (Command::SetOption { name, value }, _) => self.settings.set(&name, &value),
-            (Command::Refused(why), _) => output.note(&why),
-            (Command::Help, _) => output.text(extras::HELP),
+
             (Command::Bench, _) => output.text(&extras::bench(engine, None)),
             (Command::Perft(_) | Command::Display | Command::Eval, Err(why)) => {
                 output.note(&format!("there is no position: {why}"))

@@ -73,7 +73,8 @@ impl Record {
                 problem.place.line, problem.place.column, problem.message
             )
         })?;
-        Ok(Self::of(&game))
+        let record = Self::of(&game);
+        record.game().map(|_| record)
     }
 
     pub fn of(game: &Game) -> Self {

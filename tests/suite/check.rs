@@ -91,6 +91,7 @@ fn nothing_wrong_passes_in_silence() {
             "1:4: error: game 1: 1. Sf3 is unreadable: S is not one of the piece letters KQRBN",
         ),
         ("1. e4 banana 2. d4", "1:7: error: game 1: 1... banana is unreadable"),
+        ("e2e9\ne2e4", "1:1: error: game 1: 1. e2e9 is unreadable"),
         ("e9 e5", "1:1: error: game 1: 1. e9 is unreadable"),
         ("1. e4 (1. d4 d4) e5", "1:14: error: game 1: 1... d4 is illegal"),
         (

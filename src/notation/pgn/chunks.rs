@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use memchr::memmem;
 
-use super::{Games, Item};
+use super::{Games, Item, Tag};
 use crate::notation::{Epd, Place, Source};
 
 /// The most bytes that one game may take: about a million half-moves.
@@ -18,6 +18,13 @@ pub struct Chunk {
     pub oversize: usize,
     /// Whether the stream turned out to be lines of FEN or EPD, not games.
     pub has_positions: bool,
+}
+
+/// Where the next chunk ends.
+enum Cut {
+    AfterGames(usize),
+    WithinOversize,
+    AfterOversize(usize),
 }
 
 pub struct Chunks<R> {
@@ -41,39 +48,36 @@ impl<R: Read> Chunks<R> {
         }
     }
 
-    /// Reads until some games are complete, and says where they end and if they are oversize.
-    fn find_cut(&mut self) -> io::Result<(usize, bool)> {
+    /// Reads until there is a chunk to give.
+    fn find_cut(&mut self) -> io::Result<Cut> {
         // Looking again only when the text has doubled keeps a long game's cost in proportion.
         let mut next_look = 0;
         while self.more {
             self.more = self.source.read_into(&mut self.pending)?;
             let text = self.pending.as_str();
-            if *self.has_positions.get_or_insert_with(|| Epd::fills(text))
-                && self.more
-                && let Some(at) = text.rfind('\n')
-            {
-                self.oversize = 0;
-                return Ok((at + 1, false));
-            }
+            let mut line_starts =
+                [0].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1));
+            let has_positions = *self.has_positions.get_or_insert_with(|| Epd::fills(text));
             if self.oversize > 0 {
                 // The game runs on to the next line that starts with a tag.
-                let end = text
-                    .match_indices("\n[")
-                    .map(|(at, _)| at + 1)
-                    .find(|&at| super::Tag::read(&text[at..]).is_some());
-                let piece = (end.unwrap_or(text.len()), true);
-                self.oversize = if end.is_some() { usize::MAX } else { self.oversize };
-                return Ok(piece);
+                let end = line_starts
+                    .find(|&at| Tag::read(&text[at..]).is_some() || has_positions && at > 0);
+                return Ok(end.map_or(Cut::WithinOversize, Cut::AfterOversize));
             }
             if self.more && (text.len() >= next_look || text.len() > LARGEST_GAME) {
-                match evident_boundary(text).or_else(|| last_boundary(text)) {
-                    Some(cut) => return Ok((cut, false)),
-                    None if text.len() > LARGEST_GAME => return Ok((text.len(), true)),
+                let cut = if has_positions {
+                    line_starts.skip(1).last()
+                } else {
+                    evident_boundary(text).or_else(|| last_boundary(text))
+                };
+                match cut {
+                    Some(at) => return Ok(Cut::AfterGames(at)),
+                    None if text.len() > LARGEST_GAME => return Ok(Cut::WithinOversize),
                     None => next_look = 2 * text.len(),
                 }
             }
         }
-        Ok((self.pending.len(), false))
+        Ok(Cut::AfterGames(self.pending.len()))
     }
 }
 
@@ -84,16 +88,16 @@ impl<R: Read> Iterator for Chunks<R> {
         if !self.more && self.pending.is_empty() {
             return None;
         }
-        let pieces_before = self.oversize;
-        let (cut, is_oversize) = match self.find_cut() {
-            Ok(found) => found,
+        let (cut, oversize, pieces_given) = match self.find_cut() {
+            Ok(Cut::AfterGames(at)) => (at, 0, 0),
+            Ok(Cut::WithinOversize) => (self.pending.len(), self.oversize + 1, self.oversize + 1),
+            Ok(Cut::AfterOversize(at)) => (at, self.oversize + 1, 0),
             Err(error) => {
                 (self.more, self.pending) = (false, String::new());
                 return Some(Err(error));
             }
         };
-        let oversize = if is_oversize { pieces_before + 1 } else { 0 };
-        self.oversize = if self.oversize == usize::MAX { 0 } else { oversize };
+        self.oversize = pieces_given;
         let rest = self.pending.split_off(cut);
         let (text, place) = (std::mem::replace(&mut self.pending, rest), self.place);
         self.place = place.after(&text);

@@ -4,6 +4,14 @@ use super::lexer::{Lexer, line_len};
 use super::{Kind, Tag, Token};
 use crate::notation::Written;
 
+/// Bytes of a line that are looked at to tell prose from moves.
+const LONGEST_TITLE: usize = 1000;
+
+/// Such as `e9` or `e2i4`: too much like a move to be passed over as prose.
+fn is_mistyped_move(word: &str) -> bool {
+    word.len() <= 5 && matches!(word.as_bytes(), [.., b'a'..=b'z', b'0'..=b'9'])
+}
+
 /// A game as written, not yet checked.
 #[derive(Clone, Default)]
 pub struct RawGame<'a> {
@@ -75,7 +83,7 @@ impl<'a> Games<'a> {
     /// its words are neither.
     fn title_from(&self, first: Token<'a>) -> Option<&'a str> {
         let is_chess = |token: &Token| match token.kind {
-            Kind::Word => Written::looks_like_move(token.text),
+            Kind::Word => Written::looks_like_move(token.text) || is_mistyped_move(token.text),
             Kind::Number => token.text.ends_with('.'),
             Kind::Glyph(_) | Kind::Open | Kind::Close => false,
             _ => true,
@@ -84,6 +92,7 @@ impl<'a> Games<'a> {
         if is_chess(&first) && !rest.starts_with("**") {
             return None;
         }
+        let rest = &rest[..rest.floor_char_boundary(LONGEST_TITLE)];
         let line = rest[..line_len(rest)].trim_end();
         let mut lexer = Lexer::new(line);
         let (mut lead, mut numbered) = (0, false);

@@ -29,9 +29,12 @@ impl<'a> Tag<'a> {
             .filter(|_| name_len > 0)?;
         let mut escaped_end = None;
         for at in memchr::memchr2_iter(b']', b'\n', rest.as_bytes()) {
-            if rest.as_bytes()[at] == b'\n'
-                || escaped_end.is_some() && rest[at + 1..].starts_with(" [")
-            {
+            // Past a possible end, look only a little further, and not into another tag.
+            let is_past = |(_, len): (Self, usize)| {
+                let passed = &text[len..text.len() - rest.len() + at];
+                passed.len() > 200 || passed.contains('[')
+            };
+            if rest.as_bytes()[at] == b'\n' || escaped_end.is_some_and(is_past) {
                 break;
             }
             if let Some(raw_value) = rest[..at].trim_end_matches(' ').strip_suffix(QUOTES) {
