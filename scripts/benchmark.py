@@ -2,17 +2,22 @@
 """Time Kouprey beside its peers, on small and large inputs. Run it on a quiet machine.
 
 Example: scripts/benchmark.py perft latency --stockfish stockfish --data DATA
+With no parts named, all are run.
 DATA is a folder with perft/*.epd, openings/balanced.epd and pgn/large.pgn.
 """
 
 import argparse
+import json
 import re
 import statistics
 import subprocess
 import tempfile
 import time
+import urllib.request
 from collections.abc import Callable
 from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
 
 
 class Engine:
@@ -143,18 +148,75 @@ def check(args: argparse.Namespace) -> None:
             row(f"check, {name}", ours, theirs)
 
 
+def analyse(args: argparse.Namespace) -> None:
+    """The peer only searches each position; it reads no PGN and writes no notes."""
+    games = (args.data / "pgn/large.pgn").read_bytes().split(b"[Event ")[1:]
+    peer = Engine(args.stockfish)
+    for count, nodes in (1, 50_000), (1000, 200):
+        text = b"".join(b"[Event " + games[nth % len(games)] for nth in range(count))
+        command = [args.kouprey, *f"analyse - --format json --jobs 1 --nodes {nodes}".split()]
+        started = time.perf_counter()
+        output = subprocess.run(command, input=text, capture_output=True, check=False).stdout
+        ours = time.perf_counter() - started
+        fens = [move["fen"] for game in output.splitlines() for move in json.loads(game)["moves"]]
+        peer.ready("ucinewgame")
+        theirs = sum(peer.ask(f"position fen {f}\ngo nodes {nodes}", "bestmove")[0] for f in fens)
+        row(f"analyse, {count} games, {len(fens)} half-moves at {nodes} nodes", ours, theirs)
+
+
+def solve(args: argparse.Namespace) -> None:
+    start = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -"
+    problems = {
+        "a mate in 2": ["7k/8/5K2/8/8/8/8/6R1 w - -", "--mate", "2"],
+        "no mate in 4 from the start": [start, "--mate", "4"],
+        "a rook ending with --mate 250": ["8/8/8/8/2k5/8/8/R3K3 w - -", "--mate", "250"],
+        "--mate 250 from the start, stopped after 1 s": [start, "--mate=250", "--movetime=1000"],
+    }
+    for name, words in problems.items():
+        row(f"solve, {name}", timed(args.kouprey, "solve", *words))
+
+
+def page(args: argparse.Namespace) -> None:
+    """The server's share of a move. tests/browser.py, run as a script, times the browser's too."""
+    command = [args.kouprey, "play", "--port", "0", "--no-open"]
+    server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    assert server.stdout
+    address = server.stdout.readline().strip()
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+    def call(path: str, body: object) -> tuple[float, object]:
+        headers = {"Content-Type": "application/json"}
+        request = urllib.request.Request(f"{address}api/{path}", json.dumps(body).encode(), headers)
+        started = time.perf_counter()
+        answer = direct.open(request).read()
+        return time.perf_counter() - started, json.loads(answer)
+
+    for plies in 4, 600, 20_000:
+        record = call("new", {"pasted": "Nf3 Nf6 Ng1 Ng8 " * (plies // 4)})[1]
+        taken = statistics.median(call("game", {"record": record})[0] for _ in range(5))
+        row(f"page, a game of {plies} half-moves", taken)
+    server.kill()
+
+
+def library(args: argparse.Namespace) -> None:
+    subprocess.run(["cargo", "bench", "-q", "--bench", "library"], cwd=ROOT, check=True)
+
+
 def main() -> None:
     parts: dict[str, Callable[[argparse.Namespace], None]] = {
-        part.__name__: part for part in (perft, latency, speed, corners, check)
+        part.__name__: part
+        for part in (perft, latency, speed, corners, check, analyse, solve, page, library)
     }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="+", choices=parts)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--kouprey", default="target/release/kouprey")
     parser.add_argument("--stockfish", default="stockfish")
     parser.add_argument("--pgn-extract", default="pgn-extract")
     parser.add_argument("--data", type=Path, required=True)
     args = parser.parse_args()
-    for name in args.parts:
+    if unknown := set(args.parts) - set(parts):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    for name in args.parts or parts:
         parts[name](args)
 
 

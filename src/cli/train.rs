@@ -19,6 +19,9 @@ pub struct Arguments {
     /// The network file to write; its checkpoint is kept beside it
     #[arg(long)]
     output: PathBuf,
+    /// Go on from this network, not from random weights
+    #[arg(long, value_name = "NETWORK")]
+    start: Option<PathBuf>,
     /// Batches to learn from
     #[arg(long, default_value_t = 20_000, value_parser = value_parser!(u32).range(1..))]
     steps: u32,
@@ -36,13 +39,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { folders, output, steps, batch, rate, decay, jobs } = arguments;
+    let Arguments { folders, output, start, steps, batch, rate, decay, jobs } = arguments;
     rayon::ThreadPoolBuilder::new()
         .num_threads(jobs.count())
         .stack_size(16 << 20)
         .build_global()?;
     let bar = progress::bar(steps.into());
-    Training { folders, output, steps, batch, rate, decay }.run(|status| {
+    Training { folders, output, start, steps, batch, rate, decay }.run(|status| {
         bar.set_position(status.step.into());
         if let Some((training, validation)) = status.losses {
             let (step, labels) = (status.step, status.labels);

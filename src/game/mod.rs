@@ -4,6 +4,7 @@ mod history;
 mod outcome;
 mod problem;
 mod record;
+mod replay;
 mod transcript;
 
 pub use history::History;
@@ -12,5 +13,5 @@ pub use outcome::Outcome;
 pub(crate) use problem::Locator;
 pub use problem::{Problem, Severity};
 pub use record::{Game, Ply};
-pub(crate) use transcript::Step;
+pub(crate) use replay::Step;
 pub use transcript::Transcript;

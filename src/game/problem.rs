@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::chess::{Color, Position};
 use crate::notation::Place;
 use crate::notation::pgn::Games;
 
@@ -47,6 +48,55 @@ pub struct Problem {
     pub written: Option<String>,
     /// What is wrong, naming the move.
     pub message: String,
+}
+
+/// A problem whose place is still a slice of the text.
+struct Fault<'a> {
+    severity: Severity,
+    at: &'a str,
+    is_move: bool,
+    message: String,
+}
+
+/// The faults of one game, as they are found.
+#[derive(Default)]
+pub struct Faults<'a>(Vec<Fault<'a>>);
+
+impl<'a> Faults<'a> {
+    #[cold]
+    pub fn add(&mut self, severity: Severity, at: &'a str, message: impl Into<String>) {
+        self.0.push(Fault { severity, at, is_move: false, message: message.into() });
+    }
+
+    #[cold]
+    pub fn add_move(
+        &mut self,
+        severity: Severity,
+        at: &'a str,
+        before: &Position,
+        complaint: &str,
+    ) {
+        let dots = if before.turn() == Color::White { "." } else { "..." };
+        let message = format!("{}{dots} {} {complaint}", before.move_number(), excerpt(at));
+        self.0.push(Fault { severity, at, is_move: true, message });
+    }
+
+    /// The problems in the order of the text, each with its line and column.
+    pub fn locate(mut self, game: &str, locator: &mut Locator) -> Vec<Problem> {
+        self.0.sort_by_key(|fault| fault.at.as_ptr());
+        let place = |Fault { severity, at, is_move, message }| Problem {
+            severity,
+            place: locator.locate(game, at),
+            written: is_move.then(|| excerpt(at)),
+            message,
+        };
+        self.0.into_iter().map(place).collect()
+    }
+}
+
+/// Enough of a token to recognise it by, with nothing in it that a terminal would obey.
+pub fn excerpt(text: &str) -> String {
+    text.chars().take(40).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect()
 }
 
 /// Finds the places of slices of one text. It counts from the last place asked for, so finding

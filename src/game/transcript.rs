@@ -1,13 +1,11 @@
-//! Replaying the record of a game, variations included, and noting all that is wrong with it.
+//! Checking the record of a game: its set-up, its moves and its result.
 
-use super::{History, Locator, Outcome, Problem, Severity};
-use crate::chess::{Color, Move, MoveKind, Position, Variant};
-use crate::cpu::Cpu;
-use crate::notation::pgn::{GameResult, Games, Item, Kind, RawGame, Token};
-use crate::notation::{Fen, Mark, MoveError, PieceLetters, Place, Written};
-
-/// How deep variations may lie within each other.
-const DEEPEST_VARIATION: usize = 1000;
+use super::problem::{Faults, excerpt};
+use super::replay::replay;
+use super::{Locator, Outcome, Problem, Severity, Step};
+use crate::chess::{Position, Variant};
+use crate::notation::pgn::{GameResult, Games, Item, Kind, RawGame};
+use crate::notation::{Fen, PieceLetters, Place};
 
 /// The result of checking one game.
 ///
@@ -30,16 +28,6 @@ pub struct Transcript {
     pub result: GameResult,
     /// In the order of the text. After a bad move, the rest of its line cannot be checked.
     pub problems: Vec<Problem>,
-}
-
-/// A legal move or a pass, as the replay comes to it.
-pub struct Step<'a> {
-    /// Its place among the game's tokens.
-    pub token: usize,
-    /// 0 in the main line.
-    pub depth: usize,
-    pub before: &'a Position,
-    pub mv: Option<Move>,
 }
 
 impl Transcript {
@@ -70,73 +58,19 @@ impl Transcript {
         locator: &mut Locator,
         visit: impl FnMut(Step),
     ) -> Self {
-        let mut faults = Faults(Vec::new());
+        let mut faults = Faults::default();
         let start = read_start(game, &mut faults);
-        let mut transcript = Self {
+        let main = start.map(|start| replay(start, &game.tokens, letters, &mut faults, visit));
+        let outcome = main.as_ref().and_then(|(history, _)| history.outcome());
+        Self {
             start,
-            end: start,
-            plies: 0,
-            outcome: None,
-            result: GameResult::Unfinished,
-            problems: Vec::new(),
-        };
-        if let Some(start) = start {
-            let mut replay = Replay {
-                letters,
-                faults: &mut faults,
-                main: start.into(),
-                plies: 0,
-                line: Branch::new(start),
-                outer: Vec::new(),
-            };
-            Cpu::best().run(
-                #[inline(always)]
-                || replay.run(&game.tokens, visit),
-            );
-            (transcript.end, transcript.plies, transcript.outcome) =
-                (Some(*replay.main.position()), replay.plies, replay.main.outcome());
+            end: main.as_ref().map(|(history, _)| *history.position()),
+            plies: main.map_or(0, |(_, plies)| plies),
+            outcome,
+            result: check_result(game, outcome, &mut faults),
+            problems: faults.locate(game.text, locator),
         }
-        transcript.result = check_result(game, transcript.outcome, &mut faults);
-
-        faults.0.sort_by_key(|fault| fault.at.as_ptr());
-        let place = |Fault { severity, at, is_move, message }| Problem {
-            severity,
-            place: locator.locate(game.text, at),
-            written: is_move.then(|| excerpt(at)),
-            message,
-        };
-        transcript.problems = faults.0.into_iter().map(place).collect();
-        transcript
     }
-}
-
-/// A problem whose place is still a slice of the text.
-struct Fault<'a> {
-    severity: Severity,
-    at: &'a str,
-    is_move: bool,
-    message: String,
-}
-
-struct Faults<'a>(Vec<Fault<'a>>);
-
-impl<'a> Faults<'a> {
-    #[cold]
-    fn add(&mut self, severity: Severity, at: &'a str, message: impl Into<String>) {
-        self.0.push(Fault { severity, at, is_move: false, message: message.into() });
-    }
-
-    #[cold]
-    fn add_move(&mut self, severity: Severity, at: &'a str, before: &Position, complaint: &str) {
-        let dots = if before.turn() == Color::White { "." } else { "..." };
-        let message = format!("{}{dots} {} {complaint}", before.move_number(), excerpt(at));
-        self.0.push(Fault { severity, at, is_move: true, message });
-    }
-}
-
-/// Enough of a token to recognise it by, with nothing in it that a terminal would obey.
-fn excerpt(text: &str) -> String {
-    text.chars().take(40).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect()
 }
 
 fn read_start<'a>(game: &RawGame<'a>, faults: &mut Faults<'a>) -> Option<Position> {
@@ -226,154 +160,4 @@ fn check_result<'a>(
         _ => {}
     }
     first.map_or(GameResult::Unfinished, |(result, _)| result)
-}
-
-/// One line of play: the main one, or a variation.
-#[derive(Clone, Copy)]
-struct Branch {
-    now: Position,
-    /// The position before the last move, where a variation would start.
-    before: Position,
-    last: Option<Option<Move>>,
-    /// After a bad move nothing more in the line means anything.
-    broken: bool,
-}
-
-impl Branch {
-    fn new(start: Position) -> Self {
-        Self { now: start, before: start, last: None, broken: false }
-    }
-}
-
-struct Replay<'r, 'a> {
-    letters: &'r PieceLetters,
-    faults: &'r mut Faults<'a>,
-    main: History,
-    plies: usize,
-    line: Branch,
-    /// The lines that are waiting for a variation to close, each with its `(`.
-    outer: Vec<(Branch, &'a str)>,
-}
-
-impl<'a> Replay<'_, 'a> {
-    #[inline(always)]
-    fn run(&mut self, tokens: &[Token<'a>], mut visit: impl FnMut(Step)) {
-        for (index, token) in tokens.iter().enumerate() {
-            match token.kind {
-                Kind::Word if self.line.broken => {}
-                Kind::Word => match self.play(token.text) {
-                    Ok(mv) => visit(Step {
-                        token: index,
-                        depth: self.outer.len(),
-                        before: &self.line.before,
-                        mv,
-                    }),
-                    Err(error) => self.refuse(token.text, &error),
-                },
-                Kind::Number | Kind::Comment | Kind::Glyph(_) | Kind::Tag => {}
-                Kind::Open if self.outer.len() == DEEPEST_VARIATION => {
-                    return self.faults.add(
-                        Severity::Error,
-                        token.text,
-                        format!("variations are nested more than {DEEPEST_VARIATION} deep"),
-                    );
-                }
-                _ => self.punctuate(token),
-            }
-        }
-        if let Some(&(_, bracket)) = self.outer.first() {
-            self.faults.add(Severity::Error, bracket, "this variation is never closed");
-        }
-    }
-
-    #[inline(always)]
-    fn play(&mut self, text: &'a str) -> Result<Option<Move>, MoveError> {
-        let written = Written::parse(text, self.letters)?;
-        let Branch { now, before, last, .. } = &mut self.line;
-        let mv = written.resolve(now)?;
-        (*before, *last) = (*now, Some(mv));
-        now.make_or_pass(mv);
-        if self.outer.is_empty() {
-            self.main.follow(now, mv.is_some());
-            self.plies += 1;
-        }
-        if written.captures && mv.and_then(|mv| before.victim(mv)).is_none() {
-            self.faults.add_move(
-                Severity::Warning,
-                text,
-                before,
-                "is written as a capture, but takes nothing",
-            );
-        }
-        match written.mark {
-            Mark::Check if !now.in_check() => self.faults.add_move(
-                Severity::Warning,
-                text,
-                before,
-                "is written as check, but is not",
-            ),
-            Mark::Mate if !now.is_checkmate() => self.faults.add_move(
-                Severity::Warning,
-                text,
-                before,
-                "is written as mate, but is not",
-            ),
-            _ => {}
-        }
-        Ok(mv)
-    }
-
-    #[cold]
-    fn refuse(&mut self, text: &'a str, error: &MoveError) {
-        let now = &self.line.now;
-        let complaint = match error {
-            _ if text.contains('\0') => {
-                "is unreadable: the file has zero bytes, as UTF-16 without a byte order mark does"
-                    .into()
-            }
-            MoveError::Unreadable | MoveError::ForeignLetter { .. } => {
-                format!("is unreadable: {error}")
-            }
-            MoveError::Ambiguous(_) => format!("is ambiguous: {error}"),
-            _ if now.count_moves() == 0 => format!(
-                "is illegal: the game has ended in {}",
-                if now.in_check() { "checkmate" } else { "stalemate" }
-            ),
-            _ => format!("is illegal: {error}"),
-        };
-        self.faults.add_move(Severity::Error, text, now, &complaint);
-        self.line.broken = true;
-    }
-
-    fn punctuate(&mut self, token: &Token<'a>) {
-        let mut fault = |severity, message: &str| self.faults.add(severity, token.text, message);
-        match token.kind {
-            Kind::Open => {
-                self.outer.push((self.line, token.text));
-                self.line = Branch { broken: self.line.broken, ..Branch::new(self.line.before) };
-            }
-            Kind::Close => match self.outer.pop() {
-                Some((line, _)) => self.line = line,
-                None => fault(Severity::Error, "this bracket closes no variation"),
-            },
-            Kind::EnPassant
-                if !self.line.broken
-                    && self
-                        .line
-                        .last
-                        .flatten()
-                        .is_none_or(|mv| mv.kind() != MoveKind::EnPassant) =>
-            {
-                fault(Severity::Warning, "e.p. follows a move that is not a capture en passant");
-            }
-            Kind::Result(_) if !self.outer.is_empty() => {
-                fault(Severity::Warning, "a result inside a variation does not end the game")
-            }
-            Kind::BrokenTag => {
-                fault(Severity::Error, "this is not a tag of the form [Name \"value\"]")
-            }
-            Kind::UnclosedComment => fault(Severity::Error, "this comment is never closed"),
-            _ => {}
-        }
-    }
 }

@@ -1,5 +1,5 @@
-//! What the prover knows about positions. Unlike the search's table it compares whole keys,
-//! because its answers are offered as proofs.
+//! What the prover knows about positions. It compares 40 bits of a key where the search's table
+//! compares 16, because its answers are offered as proofs.
 
 use std::io;
 

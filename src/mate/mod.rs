@@ -5,5 +5,5 @@ mod line;
 mod prover;
 mod solve;
 
-pub use prover::{Interrupted, Prover};
+pub use prover::{Interrupted, MOST_MOVES, Prover};
 pub use solve::{Solution, solve};

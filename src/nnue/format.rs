@@ -97,6 +97,11 @@ impl Network {
         Self::from_bytes(&bytes)
     }
 
+    #[cfg(feature = "train")]
+    pub(crate) fn weights(&self) -> &Weights {
+        &self.0
+    }
+
     /// Reads the content of a network file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
         let rest = bytes.strip_prefix(MAGIC).ok_or(NetworkError::Magic)?;

@@ -78,8 +78,14 @@ impl<'a> Notes<'a> {
                     without_eval(token.comment()).iter().for_each(|text| self.writer.comment(text))
                 }
                 Kind::Result(_) if self.depth > 0 => self.writer.comment(token.text),
-                Kind::Open => (self.depth, ()) = (self.depth + 1, self.writer.open_variation()),
-                Kind::Close => (self.depth, ()) = (self.depth - 1, self.writer.close_variation()),
+                Kind::Open => {
+                    self.depth += 1;
+                    self.writer.open_variation();
+                }
+                Kind::Close => {
+                    self.depth -= 1;
+                    self.writer.close_variation();
+                }
                 _ => {}
             }
         }

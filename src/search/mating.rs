@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::searcher::Searcher;
 use super::{Bound, Line};
-use crate::mate::{Interrupted, Prover};
+use crate::mate::{Interrupted, MOST_MOVES, Prover};
 use crate::score::Score;
 
 /// Positions for the proof search for each node of the ordinary one. They cost far less.
@@ -35,7 +35,8 @@ impl Searcher<'_> {
         lines: &mut Vec<Line>,
         to_the_end: bool,
     ) -> bool {
-        let (job, moves) = (self.job, self.job.request.limits.mate.unwrap_or(1));
+        let job = self.job;
+        let moves = job.request.limits.mate.unwrap_or(1).min(MOST_MOVES);
         let (allowance, mut counted) =
             (if to_the_end { u64::MAX } else { self.nodes * PROOF_SHARE }, prover.nodes());
         let mut go_on = |nodes: u64| {

@@ -58,6 +58,22 @@ impl Optimiser {
         self.outputs.iter_mut().for_each(|output| fill(output, 0.04));
     }
 
+    /// Takes over a model's weights. The buckets' mean becomes the shared part.
+    pub fn adopt(&mut self, model: &Model) {
+        for (number, input) in self.inputs.iter_mut().enumerate() {
+            let rows = || model.inputs.iter().skip(number).step_by(INPUTS);
+            let mean = |total: f32| (total / KING_BUCKETS as f32).clamp(-INPUT_LIMIT, INPUT_LIMIT);
+            input.shared.weights.0 = sum(rows()).0.map(mean);
+            for (learner, row) in input.buckets.iter_mut().zip(rows()) {
+                learner.weights = *row;
+                add(&mut learner.weights.0, &input.shared.weights.0, -1.0);
+            }
+        }
+        for (learner, row) in self.outputs.iter_mut().zip(&model.outputs) {
+            learner.weights = *row;
+        }
+    }
+
     /// Moves every weight against the sum of `gradients`.
     pub fn step(&mut self, gradients: &[&Model], pace: Pace) {
         self.inputs.par_iter_mut().enumerate().for_each(|(number, input)| {

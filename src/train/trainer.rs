@@ -13,6 +13,7 @@ use super::samples::Family;
 use super::{TrainError, at, export, write_whole};
 use crate::cpu::{Cpu, prefetch};
 use crate::memory::Pages;
+use crate::nnue::Network;
 
 const WARM_UP_STEPS: u32 = 300;
 const STEPS_BETWEEN_CHECKPOINTS: u32 = 2000;
@@ -22,7 +23,8 @@ const STEPS_BETWEEN_CHECKPOINTS: u32 = 2000;
 ///
 /// ```no_run
 /// let (folders, output) = (vec!["data".into()], "new.nnue".into());
-/// let run = kouprey::train::Training { folders, output, steps: 20_000, batch: 4096, rate: 0.0015, decay: 0.05 };
+/// let (steps, batch, rate, decay) = (20_000, 4096, 0.0015, 0.05);
+/// let run = kouprey::train::Training { folders, output, start: None, steps, batch, rate, decay };
 /// run.run(|status| println!("step {}", status.step))?;
 /// # Ok::<(), kouprey::train::TrainError>(())
 /// ```
@@ -31,6 +33,8 @@ pub struct Training {
     pub folders: Vec<PathBuf>,
     /// The network file to write.
     pub output: PathBuf,
+    /// A network file to go on from, in place of random weights.
+    pub start: Option<PathBuf>,
     /// How many batches to learn from.
     pub steps: u32,
     /// Families in a batch.
@@ -127,18 +131,25 @@ impl Training {
 
     /// The checkpoint's first line: what must match for it to be of this run.
     fn fingerprint(&self, data: &Dataset) -> String {
-        let Self { steps, batch, rate, decay, .. } = self;
+        let Self { start, steps, batch, rate, decay, .. } = self;
         format!(
-            "{steps} steps, batch {batch}, rate {rate}, decay {decay}, {} labels\n",
+            "from {start:?}, {steps} steps, batch {batch}, rate {rate}, decay {decay}, {} labels\n",
             data.labels
         )
     }
 
-    /// Loads the checkpoint, or random weights if there is none, and returns the next step.
+    /// Loads the checkpoint, or the first weights if there is none, and returns the next step.
     fn resume(&self, data: &Dataset, optimiser: &mut Optimiser) -> Result<u32, TrainError> {
         let path = self.checkpoint();
         if !path.exists() {
-            optimiser.randomise(&mut Rng::with_seed(1));
+            match &self.start {
+                None => optimiser.randomise(&mut Rng::with_seed(1)),
+                Some(start) => {
+                    let network = Network::load(start)
+                        .map_err(|why| TrainError::Content(start.clone(), why.to_string()))?;
+                    optimiser.adopt(&export::restore(&network));
+                }
+            }
             return Ok(0);
         }
         let bytes = fs::read(&path).map_err(at(&path))?;

@@ -9,6 +9,7 @@ mod options;
 mod output;
 mod parse;
 mod session;
+mod settings;
 
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::thread;

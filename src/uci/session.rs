@@ -8,8 +8,8 @@ use crossbeam_channel::{Receiver, never, select_biased};
 use vampirc_uci::UciMessage;
 
 use super::go::Go;
-use super::options::Settings;
 use super::parse::{self, Command};
+use super::settings::Settings;
 use super::{Input, LONGEST_LINE, extras};
 use crate::{Event, History, Position, Request, Search};
 
