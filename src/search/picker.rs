@@ -196,7 +196,8 @@ fn list_quiet(
     for ranked in &mut moves[first..] {
         let Some(mv) = ranked.mv() else { continue };
         let role = position.mover(mv).role();
-        let safe_check = (checks[role.index()] & !threats.all()).contains(mv.to());
+        let safe_check = checks[role.index()].contains(mv.to())
+            && (!threats.all().contains(mv.to()) || position.exchange_gains(mv, 0));
         let hints =
             check_order() * i32::from(safe_check) + escape_order() * threats.escape(role, mv);
         *ranked = Ranked::new(mv, histories.quiet_order(context, mv) + hints);

@@ -33,7 +33,7 @@ impl Searcher<'_> {
         if !node.was_pv && depth <= STATIC_CUT_DEPTH && guess - static_margin(node) >= beta {
             return Ok(Some(beta.towards(guess, 40)));
         }
-        if depth <= RAZOR_DEPTH && guess + razor_margin() * depth < alpha {
+        if depth <= RAZOR_DEPTH && guess + razor_margin() * depth * depth < alpha {
             let score = self.quiesce::<false>(node.position, alpha, beta)?;
             if score <= alpha {
                 return Ok(Some(score));

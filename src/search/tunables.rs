@@ -56,7 +56,7 @@ tunables! {
     static_cut_improving = 70 in 0..=150;
     /// Added to that margin, in percent of the correction: an unsure evaluation cuts less.
     static_cut_doubt = 50 in 0..=150;
-    /// Shortfall from alpha, per ply of depth, at which only captures are searched.
+    /// Shortfall from alpha, per ply of depth squared, at which only captures are searched.
     razor_margin = 300 in 150..=600;
     /// Lead over beta needed to try a null move, less the next for each ply of depth.
     null_margin = 160 in 0..=400;

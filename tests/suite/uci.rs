@@ -77,6 +77,13 @@ fn a_line_stops_at_mate_also_with_a_warm_table() {
 }
 
 #[test]
+fn a_sacrifice_followed_by_checks_beside_the_king_is_not_pruned() {
+    let fen = "r1b1kb1r/pppp1ppp/5q2/4n3/3KP3/2N3PN/PPP4P/R1BQ1B1R b kq - 0 1";
+    let output = script(&format!("position fen {fen}\ngo depth 12"));
+    assert!(last_info(&output).contains("score mate 3"), "{output}");
+}
+
+#[test]
 fn a_finished_search_waits_for_stop_or_ponderhit() {
     let mut engine = Talk::start(&[]);
     for (go, release) in [("infinite", "stop"), ("ponder depth 239", "ponderhit")] {
