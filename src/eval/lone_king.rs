@@ -5,7 +5,7 @@ use super::terms::centrality;
 use crate::chess::{Color, Position, Role, SquareSet, exchange_value};
 
 /// Above what the network gives a won position, so that reaching one of these is progress.
-const WON: i32 = 4000;
+const WON: i32 = 6000;
 
 /// The score for the side to move, in the search's units, if one side has only its king and the
 /// other has the pieces to force mate.
@@ -21,11 +21,12 @@ fn hunt(position: &Position, loser: Color) -> Option<i32> {
     let bishops = board.role(Role::Bishop);
     let (light, dark) = (bishops.meets(SquareSet::LIGHT), bishops.meets(!SquareSet::LIGHT));
     let cornering = if !board.straight_sliders().is_empty() || light && dark {
-        30 * (6 - centrality(prey))
+        60 * (6 - centrality(prey))
     } else if (light || dark) && !board.role(Role::Knight).is_empty() {
-        // Bishop and knight mate only in a corner of the bishop's colour.
+        // Bishop and knight mate only in a corner of the bishop's colour. The slope is steep, or
+        // the search's margins would prune the long way there.
         let file = if light { 7 - prey.file() } else { prey.file() };
-        120 * i32::from((file + prey.rank()).abs_diff(7))
+        400 * (i32::from((file + prey.rank()).abs_diff(7)) - 7)
     } else {
         return None;
     };
@@ -39,6 +40,6 @@ fn hunt(position: &Position, loser: Color) -> Option<i32> {
     let advance: i32 =
         board.role(Role::Pawn).map(|pawn| 10 * i32::from(pawn.seen_by(!loser).rank())).sum();
     Some(
-        WON + material + advance + cornering - 20 * i32::from(prey.distance(position.king(!loser))),
+        WON + material + advance + cornering - 50 * i32::from(prey.distance(position.king(!loser))),
     )
 }

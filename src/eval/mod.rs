@@ -29,6 +29,7 @@ pub fn explain(position: &Position) -> [i32; 6] {
 }
 
 /// The sum of the terms in centipawns, for the side to move.
+#[cfg(feature = "train")]
 #[inline(always)]
 pub fn classical(position: &Position) -> i32 {
     explain(position).iter().sum::<i32>() * position.turn().sign()

@@ -172,6 +172,15 @@ fn a_position_may_have_more_than_256_moves() {
 }
 
 #[test]
+fn a_tag_value_that_looks_like_tags_stays_text() {
+    for name in ["[Event \"a\"][Event \"a\"]", "x”] [Black “y", "C:\\", "\\\"]"] {
+        let mut game = Game::new();
+        game.set_tag("White", name);
+        assert_eq!(Game::from_pgn(&game.pgn()).unwrap().tag("White"), Some(name));
+    }
+}
+
+#[test]
 fn a_bare_king_is_mated_with_queen_rook_or_bishop_and_knight() {
     let mut engine = Engine::new().unwrap();
     for fen in
