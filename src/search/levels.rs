@@ -7,11 +7,11 @@ use crate::chess::{Move, Position, zobrist::scramble};
 /// A rating, and the nodes, blur and captures overlooked in 100 that play at it. Ratings between
 /// two rows lie on a straight line, for nodes a logarithmic one.
 const SCALE: [(u32, f64, f64, f64); 6] = [
-    (500, 20.0, 700.0, 45.0),
-    (1000, 40.0, 480.0, 22.0),
-    (1500, 120.0, 330.0, 7.0),
-    (2000, 450.0, 200.0, 0.0),
-    (2500, 1500.0, 70.0, 0.0),
+    (500, 15.0, 1400.0, 80.0),
+    (1000, 25.0, 640.0, 38.0),
+    (1500, 77.0, 390.0, 13.0),
+    (2000, 280.0, 250.0, 0.0),
+    (2500, 930.0, 120.0, 0.0),
     (3000, 9000.0, 0.0, 0.0),
 ];
 
