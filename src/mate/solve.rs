@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use super::prover::{GoOn, Interrupted, MOST_MOVES, Prover};
 use crate::chess::{Move, Position};
 
-/// Mates this short are ruled out first: that is quick, and a far limit would hide them.
-const SHORT: u32 = 3;
+/// Positions that are quickly searched. Most problems take fewer, and clearing a large ledger for
+/// them would take far longer than solving them.
+const QUICK: u64 = 200_000;
 
 /// What [`solve`] found out.
 ///
@@ -51,13 +52,21 @@ pub fn solve(
     megabytes: usize,
 ) -> io::Result<Solution> {
     let (started, mut solution) = (Instant::now(), Solution::default());
-    let mut prover = Prover::for_problem(position.turn(), megabytes)?;
-    let mut go_on = |_| time.is_none_or(|time| started.elapsed() < time);
-    let result = narrow(&mut prover, position, moves.min(MOST_MOVES), &mut solution, &mut go_on);
-    Ok(Solution { complete: result.is_ok(), ..solution })
+    for (megabytes, most_nodes) in [(1, QUICK), (megabytes, u64::MAX)] {
+        let mut prover = Prover::for_problem(position.turn(), megabytes)?;
+        let go_on =
+            &mut |nodes| nodes < most_nodes && time.is_none_or(|time| started.elapsed() < time);
+        if narrow(&mut prover, position, moves.min(MOST_MOVES), &mut solution, go_on).is_ok() {
+            return Ok(Solution { complete: true, ..solution });
+        }
+    }
+    Ok(solution)
 }
 
 /// Closes in on the shortest mate from both sides, then tries every other first move.
+///
+/// The sides take turns of growing length. A long forcing mate is found at once from above, but
+/// with few pieces a far limit lets the search wander, and counting up from below is quicker.
 fn narrow(
     prover: &mut Prover,
     position: &Position,
@@ -65,18 +74,21 @@ fn narrow(
     solution: &mut Solution,
     go_on: GoOn,
 ) -> Result<(), Interrupted> {
-    let legal = position.legal_moves();
+    let (legal, mut from_below, mut turn_ends) = (position.legal_moves(), true, QUICK / 2);
     loop {
         let ceiling = solution.moves().map_or(most, |moves| moves - 1);
         if solution.none_within >= ceiling {
             break;
         }
-        let moves = if solution.none_within < SHORT { solution.none_within + 1 } else { ceiling };
-        match prover.find(position, &legal, moves, go_on)? {
-            Some(line) => solution.keys = vec![line],
-            None => solution.none_within = moves,
+        let moves = if from_below { solution.none_within + 1 } else { ceiling };
+        match prover.find(position, &legal, moves, &mut |nodes| nodes < turn_ends && go_on(nodes)) {
+            Ok(Some(line)) => solution.keys = vec![line],
+            Ok(None) => solution.none_within = moves,
+            Err(Interrupted) if prover.nodes() < turn_ends => return Err(Interrupted),
+            Err(Interrupted) => (from_below, turn_ends) = (!from_below, prover.nodes() * 3 / 2),
         }
     }
+    solution.keys.truncate(1);
     let Some((moves, known)) = solution.moves().zip(solution.keys.first().map(|line| line[0]))
     else {
         return Ok(());

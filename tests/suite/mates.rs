@@ -77,6 +77,15 @@ fn no_mate_is_said_only_after_an_exhaustive_search() {
 }
 
 #[test]
+fn a_far_limit_gives_the_same_answer_as_a_tight_one() {
+    let position: Position = "8/2k5/8/3K4/8/8/8/1R6 w - -".parse().unwrap();
+    let far = solve(&position, 250, None, 16).unwrap();
+    let tight = solve(&position, far.moves().unwrap(), None, 16).unwrap();
+    assert!(far.complete && far.moves() > Some(4));
+    assert_eq!((far.moves(), far.keys.len()), (tight.moves(), tight.keys.len()));
+}
+
+#[test]
 fn go_mate_ends_either_way_and_respects_the_fifty_move_rule() {
     let go = |clock| {
         run(&[], format!("position fen 7k/8/5K2/8/8/8/8/6R1 w - - {clock} 90\ngo mate 2\n")).out
