@@ -19,7 +19,9 @@ datagen() {
 
 datagen "$work/first" --player classical --first 0 --shards 181
 kouprey train "$work/first" --output "$work/first.nnue" --steps 1000
-datagen "$work/second" --player "$work/first.nnue" --first 1000 --shards 340
-kouprey train "$work/first" "$work/second" --output "$work/second.nnue" \
-  --steps 30000 --rate 0.002 --decay 0.08
-echo "If $work/second.nnue wins its match, copy it to src/nnue/kouprey.nnue."
+datagen "$work/second" --player "$work/first.nnue" --first 1000 --shards 160
+kouprey train "$work/second" --output "$work/second.nnue" --steps 5000 --rate 0.002 --decay 0.08
+datagen "$work/third" --player "$work/second.nnue" --first 2000 --shards 180
+kouprey train "$work/second" "$work/third" --start "$work/second.nnue" --output "$work/third.nnue" \
+  --steps 16000 --rate 0.0015 --decay 0.08
+echo "If $work/third.nnue wins its match, copy it to src/nnue/kouprey.nnue."

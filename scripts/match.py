@@ -22,7 +22,7 @@ POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("first", help="an engine, then any NAME=VALUE options, in one argument")
+    parser.add_argument("first", help="an engine, any NAME=VALUE and depth=N, in one argument")
     parser.add_argument("second", help="its opponent, likewise")
     parser.add_argument("--book", required=True, help="EPD openings, each played with both colours")
     parser.add_argument("--games", type=int, default=400, help="the most games to play")
@@ -46,7 +46,8 @@ def engine(name: str, spec: str, ponder: bool) -> list[str]:
     if path is None:
         sys.exit(f"{program} is not an executable")
     words = ["-engine", f"name={name}", f"cmd={Path(path).absolute()}", "proto=uci"]
-    return words + [f"option.{option}" for option in options] + ["ponder"] * ponder
+    words += [word if word.startswith("depth=") else f"option.{word}" for word in options]
+    return words + ["ponder"] * ponder
 
 
 def command(args: argparse.Namespace, runner: str) -> list[str]:
