@@ -110,7 +110,17 @@ impl Role {
 
     /// The role with this English letter, in either case.
     pub fn from_letter(letter: char) -> Option<Self> {
-        Self::ALL.into_iter().find(|role| role.letter() == letter.to_ascii_uppercase())
+        static BY_LETTER: [Option<Role>; 128] = {
+            let (mut roles, mut nth) = ([None; 128], 0);
+            while nth < Role::ALL.len() {
+                let role = Role::ALL[nth];
+                roles[role.letter() as usize] = Some(role);
+                roles[role.letter().to_ascii_lowercase() as usize] = Some(role);
+                nth += 1;
+            }
+            roles
+        };
+        *BY_LETTER.get(letter as usize)?
     }
 
     /// The textbook value in pawns: 1, 3, 3, 5 or 9. A king has none.

@@ -4,6 +4,8 @@ use std::fmt::Write;
 use std::num::IntErrorKind;
 use std::str::FromStr;
 
+use arrayvec::ArrayVec;
+
 use crate::chess::{
     Board, Color, Piece, Position, Role, Setup, SetupError, Square, SquareSet, Variant, Wing,
 };
@@ -69,12 +71,12 @@ impl Fen {
     /// Reads a FEN; the two counters may be left out. `variant` decides whether `KQkq` mean the
     /// corner rooks or the outermost ones. File letters always mean the rook on that file.
     pub fn read(text: &str, variant: Variant) -> Result<Self, FenError> {
-        let fields: Vec<&str> = text.split_whitespace().collect();
+        let fields: ArrayVec<&str, 7> = text.split_whitespace().take(7).collect();
         let &[placement, turn, castling, en_passant, ref counters @ ..] = fields.as_slice() else {
             return Err(FenError::Fields(fields.len()));
         };
         if counters.len() > 2 {
-            return Err(FenError::Fields(fields.len()));
+            return Err(FenError::Fields(text.split_whitespace().count()));
         }
         let board = read_placement(placement)?;
         let turn = match turn {
@@ -103,29 +105,24 @@ impl Fen {
 }
 
 fn read_placement(text: &str) -> Result<Board, FenError> {
-    let ranks = text.split('/').count();
+    let ranks = 1 + text.bytes().filter(|&byte| byte == b'/').count();
     if ranks != 8 {
         return Err(FenError::Ranks(ranks));
     }
-    let mut board = Board::empty();
-    for (rank, symbols) in (1..=8).rev().zip(text.split('/')) {
-        let mut file = 0;
-        for symbol in symbols.chars() {
-            match (symbol, Piece::from_symbol(symbol)) {
-                ('1'..='8', _) if file < 8 => file += symbol as u8 - b'0',
-                (_, Some(piece)) if file < 8 => {
-                    board.put(Square::at(file, rank - 1), piece);
-                    file += 1;
-                }
-                ('1'..='8', _) | (_, Some(_)) => return Err(FenError::RankLength(rank)),
-                _ => return Err(FenError::Symbol(symbol, rank)),
+    let (mut board, mut rank, mut file) = (Board::empty(), 8, 0);
+    for symbol in text.chars() {
+        match (Piece::from_symbol(symbol), symbol) {
+            (Some(piece), _) if file < 8 => {
+                board.put(Square::at(file, rank - 1), piece);
+                file += 1;
             }
-        }
-        if file != 8 {
-            return Err(FenError::RankLength(rank));
+            (_, '1'..='8') if file < 8 => file += symbol as u8 - b'0',
+            (_, '/') if file == 8 => (rank, file) = (rank - 1, 0),
+            (Some(_), _) | (_, '1'..='8' | '/') => return Err(FenError::RankLength(rank)),
+            _ => return Err(FenError::Symbol(symbol, rank)),
         }
     }
-    Ok(board)
+    if file == 8 { Ok(board) } else { Err(FenError::RankLength(rank)) }
 }
 
 /// Each castling letter with the rook that it names, if there is such a rook.
