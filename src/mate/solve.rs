@@ -52,12 +52,14 @@ pub fn solve(
     megabytes: usize,
 ) -> io::Result<Solution> {
     let (started, mut solution) = (Instant::now(), Solution::default());
+    let in_time = || time.is_none_or(|time| started.elapsed() < time);
     for (megabytes, most_nodes) in [(1, QUICK), (megabytes, u64::MAX)] {
         let mut prover = Prover::for_problem(position.turn(), megabytes)?;
-        let go_on =
-            &mut |nodes| nodes < most_nodes && time.is_none_or(|time| started.elapsed() < time);
-        if narrow(&mut prover, position, moves.min(MOST_MOVES), &mut solution, go_on).is_ok() {
-            return Ok(Solution { complete: true, ..solution });
+        let go_on = &mut |nodes| nodes < most_nodes && in_time();
+        solution.complete =
+            narrow(&mut prover, position, moves.min(MOST_MOVES), &mut solution, go_on).is_ok();
+        if solution.complete || !in_time() {
+            break;
         }
     }
     Ok(solution)
