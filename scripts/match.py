@@ -40,13 +40,25 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
+def setting(word: str) -> str:
+    """The runner works in another folder, where a relative path would name nothing."""
+    name, _, value = word.partition("=")
+    if name == "depth":
+        return word
+    if name.endswith("File") and not Path(value).is_file():
+        sys.exit(f"{word}: there is no such file")
+    if name.endswith(("File", "Path")) and Path(value).exists():
+        value = str(Path(value).absolute())
+    return f"option.{name}={value}"
+
+
 def engine(name: str, spec: str, ponder: bool) -> list[str]:
     program, *options = shlex.split(spec)
     path = shutil.which(program)
     if path is None:
         sys.exit(f"{program} is not an executable")
     words = ["-engine", f"name={name}", f"cmd={Path(path).absolute()}", "proto=uci"]
-    words += [word if word.startswith("depth=") else f"option.{word}" for word in options]
+    words += map(setting, options)
     return words + ["ponder"] * ponder
 
 

@@ -38,20 +38,24 @@ pub struct Arguments {
     #[arg(long, default_value_t = 4000)]
     games: u32,
     /// Send one position in this many to the teacher
-    #[arg(long, default_value_t = 11, value_parser = value_parser!(u32).range(1..1000))]
+    #[arg(long, default_value_t = 9, value_parser = value_parser!(u32).range(1..1000))]
     one_in: u32,
-    /// Lines to ask for in each position
-    #[arg(long, default_value_t = 6, value_parser = value_parser!(u8).range(1..=32))]
+    /// Moves to have scored in each position
+    #[arg(long, default_value_t = 7, value_parser = value_parser!(u8).range(1..=32))]
     lines: u8,
     /// The depth of the teacher's search
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u8).range(1..))]
     depth: u8,
+    /// Centipawns by which the teacher underrates its own side: 22 for Stockfish 17.1 at depth 1
+    #[arg(long, default_value_t = 0, value_parser = value_parser!(i16).range(-500..=500), allow_negative_numbers = true)]
+    gloom: i16,
     #[command(flatten)]
     jobs: super::Jobs,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { folder, teacher, first, shards, games, one_in, lines, depth, .. } = arguments;
+    let Arguments { folder, teacher, first, shards, games, one_in, lines, depth, gloom, .. } =
+        arguments;
     let mut openings = Openings::default();
     for book in &arguments.book {
         let weighted =
@@ -65,7 +69,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         "embedded" => Some(Network::embedded()?),
         path => Some(Network::load(path).with_context(|| path.to_owned())?),
     };
-    let run = Datagen { teacher, folder, openings, player, games, one_in, lines, depth };
+    let run = Datagen { teacher, folder, openings, player, games, one_in, lines, depth, gloom };
     run.fill(first..first.saturating_add(shards), arguments.jobs.count(), |labels| {
         bar.set_message(format!("{} new labels", total.fetch_add(labels, Relaxed) + labels));
         bar.inc(1);

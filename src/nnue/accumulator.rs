@@ -1,11 +1,10 @@
 //! Keeping the accumulators in step with a search, doing no work until a score is wanted.
 
 use arrayvec::ArrayVec;
-use bytemuck::Zeroable;
 
 use super::features::{View, output_bucket};
 use super::format::Weights;
-use super::{INPUT_ONE, Network, OUTPUT_ONE, Row, WIDTH, kernels};
+use super::{LOGIT_ONE, Network, Row, WIDTH};
 use crate::chess::{Board, Color, Piece, Played, Position, Role};
 use crate::cpu::Cpu;
 use crate::score::MAX_PLY;
@@ -34,7 +33,7 @@ struct Ply {
 
 impl Evaluator {
     pub fn new(network: Network) -> Self {
-        let mut cache = vec![(Board::empty(), Row::zeroed()); View::COUNT];
+        let mut cache = vec![(Board::empty(), Row::ZERO); View::COUNT];
         for side in Color::ALL {
             for view in crate::chess::SquareSet::ALL.map(|king| View::new(side, king)) {
                 cache[view.index()].1 = network.0.inputs[view.bias()];
@@ -74,15 +73,10 @@ impl Evaluator {
                 for side in Color::ALL {
                     self.catch_up(position, side);
                 }
-                let (weights, us) = (&**self.network.0, position.turn());
                 let bucket = output_bucket(position.board().occupied().len());
-                let sums = &self.sums[self.top];
-                let values = [&sums[us.index()], &sums[(!us).index()]];
-                let squares = kernels::weighed_squares(cpu, values, &weights.outputs[bucket]);
-                let bias =
-                    i64::from(weights.output_biases[bucket]) * i64::from(INPUT_ONE * OUTPUT_ONE);
-                ((i64::from(squares) + bias) * SCALE
-                    / i64::from(INPUT_ONE * INPUT_ONE * OUTPUT_ONE)) as i32
+                let output =
+                    self.network.0.output(cpu, &self.sums[self.top], position.turn(), bucket);
+                (output * SCALE / i64::from(LOGIT_ONE)) as i32
             },
         )
     }
@@ -120,34 +114,17 @@ impl Evaluator {
     #[inline(always)]
     fn refresh(&mut self, board: &Board, side: Color, view: View) {
         let (cached, sum) = &mut self.cache[view.index()];
-        let (mut added, mut removed) = (ArrayVec::<&Row, 64>::new(), ArrayVec::<&Row, 64>::new());
-        let (rows, changed) = (&self.network.0.inputs, cached.differences(board));
+        let (mut added, mut removed) = (ArrayVec::<u16, 64>::new(), ArrayVec::<u16, 64>::new());
+        let changed = cached.differences(board);
         for (square, piece) in board.pieces_on(changed & board.occupied()) {
-            added.push(&rows[view.input(piece, square)]);
+            added.push(view.input(piece, square) as u16);
         }
         for (square, piece) in cached.pieces_on(changed & cached.occupied()) {
-            removed.push(&rows[view.input(piece, square)]);
+            removed.push(view.input(piece, square) as u16);
         }
-        // A tile is small enough to stay in registers while every row is added to it.
-        const TILE: usize = 256;
-        for (at, tile) in sum.0.as_chunks_mut::<TILE>().0.iter_mut().enumerate() {
-            let mut values = *tile;
-            for row in &added {
-                values
-                    .iter_mut()
-                    .zip(&row.0.as_chunks::<TILE>().0[at])
-                    .for_each(|(x, &w)| *x = x.wrapping_add(w));
-            }
-            for row in &removed {
-                values
-                    .iter_mut()
-                    .zip(&row.0.as_chunks::<TILE>().0[at])
-                    .for_each(|(x, &w)| *x = x.wrapping_sub(w));
-            }
-            *tile = values;
-        }
-        *cached = *board;
-        self.sums[self.top][side.index()] = *sum;
+        let fresh = &mut self.sums[self.top][side.index()];
+        self.network.0.sum(sum, &added, &removed, fresh);
+        (*cached, *sum) = (*board, *fresh);
         self.plies[self.top].ready[side.index()] = true;
     }
 }

@@ -8,6 +8,7 @@ mod accumulator;
 pub mod features;
 pub mod format;
 mod kernels;
+mod layers;
 
 pub use accumulator::Evaluator;
 pub use format::{Network, NetworkError};
@@ -17,8 +18,21 @@ pub const WIDTH: usize = 512;
 /// The whole number that stands for 1.0 in an accumulator, and in an output weight.
 pub const INPUT_ONE: i32 = 255;
 pub const OUTPUT_ONE: i32 = 64;
+/// The same for the network's output.
+pub const LOGIT_ONE: i32 = INPUT_ONE * INPUT_ONE * OUTPUT_ONE;
 
 /// One input's weights, or a sum of such rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub struct Row(pub [i16; WIDTH]);
+
+impl Row {
+    pub const ZERO: Self = Self([0; WIDTH]);
+}
+
+impl Default for Row {
+    #[inline(always)]
+    fn default() -> Self {
+        Self::ZERO
+    }
+}

@@ -12,7 +12,7 @@ use super::games::Player;
 use super::teacher::Teacher;
 use super::{TrainError, at, samples, write_whole};
 use crate::chess::Position;
-use crate::nnue::{Evaluator, Network};
+use crate::nnue::Network;
 use crate::notation::Epd;
 
 /// Books of starting positions, each with its share of the games.
@@ -57,8 +57,8 @@ impl Openings {
 ///
 /// let (teacher, folder) = ("stockfish".into(), "data".into());
 /// let openings = Openings::default();
-/// let (games, one_in, lines, depth) = (4000, 11, 6, 1);
-/// let run = Datagen { teacher, folder, openings, player: None, games, one_in, lines, depth };
+/// let (player, games, one_in, lines, depth, gloom) = (None, 4000, 9, 7, 1, 0);
+/// let run = Datagen { teacher, folder, openings, player, games, one_in, lines, depth, gloom };
 /// run.fill(0..10, 2, |labels| println!("a shard with {labels} labels"))?;
 /// # Ok::<(), kouprey::train::TrainError>(())
 /// ```
@@ -75,10 +75,13 @@ pub struct Datagen {
     pub games: u32,
     /// One position in this many goes to the teacher.
     pub one_in: u32,
-    /// The teacher's `MultiPV`.
+    /// The moves that it scores in each, with `searchmoves` and `MultiPV`.
     pub lines: u8,
     /// The teacher's depth.
     pub depth: u8,
+    /// Centipawns by which the teacher underrates its own side with 32 pieces on the board. They
+    /// are given back, less a fortieth for each piece that has gone.
+    pub gloom: i16,
 }
 
 impl Datagen {
@@ -93,7 +96,7 @@ impl Datagen {
         fs::create_dir_all(&self.folder).map_err(at(&self.folder))?;
         let shards = Mutex::new(shards);
         let work = || {
-            let mut teacher = Teacher::start(&self.teacher, self.lines, self.depth)?;
+            let mut teacher = Teacher::start(&self.teacher, self.lines, self.depth, self.gloom)?;
             while let Some(number) = shards.lock().ok().and_then(|mut shards| shards.next()) {
                 let path = self.folder.join(format!("{number:07}.shard"));
                 done(if path.exists() { 0 } else { self.make_shard(number, &path, &mut teacher)? });
@@ -113,23 +116,16 @@ impl Datagen {
         teacher: &mut Teacher,
     ) -> Result<usize, TrainError> {
         let mut rng = Rng::with_seed(crate::chess::zobrist::scramble(number.into()));
-        let mut player =
-            Player { rng: rng.fork(), network: self.player.clone().map(Evaluator::new) };
+        let mut player = Player::new(rng.fork(), self.player.clone());
         let mut asked = Vec::new();
         for _ in 0..self.games {
-            // Evenly spaced positions overlap less than ones drawn at random.
-            let (start, mut ply) = (self.openings.pick(&mut rng), rng.u32(..self.one_in));
-            player.play(start, |position| {
-                ply += 1;
-                if ply % self.one_in == 0 {
-                    asked.push(*position);
-                }
-            });
+            let start = self.openings.pick(&mut rng);
+            player.play(start, self.one_in.max(1), self.lines.max(1), &mut asked);
         }
         let (mut families, mut labels) = (Vec::new(), 0);
-        for (position, members) in asked.iter().zip(teacher.label(&asked)?) {
+        for (question, members) in asked.iter().zip(teacher.label(&asked)?) {
             if !members.is_empty() {
-                samples::write_family(&mut families, position.board(), &members);
+                samples::write_family(&mut families, question.position.board(), &members);
                 labels += members.len();
             }
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::samples::{self, Family};
 use super::{TrainError, at};
 use crate::chess::Color;
-use crate::nnue::features::View;
+use crate::nnue::features::{INPUTS, View};
 
 /// One shard in this many is kept out of training. Shards hold whole games, so the validation
 /// loss cannot be flattered by positions from games that were trained on.
@@ -16,9 +16,9 @@ const VALIDATE_ONE_IN: usize = 100;
 /// keeps those weights in the cache.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ticket {
-    views: u16,
+    buckets: [u8; 2],
     shard: u16,
-    offset: u32,
+    pub offset: u32,
 }
 
 #[derive(Default)]
@@ -68,15 +68,12 @@ impl Dataset {
             let offset =
                 (families.len() - rest.len()).try_into().map_err(|_| refuse("it is over 4 GB"))?;
             let family = Family::read(&mut rest).ok_or_else(damaged)?;
-            let view = |side| {
-                family
-                    .shared
-                    .king(side)
-                    .map(|king| View::new(side, king).index() as u16)
-                    .ok_or_else(damaged)
+            let bucket = |side| {
+                let king = family.shared.king(side).ok_or_else(damaged)?;
+                Ok((View::new(side, king).bias() / INPUTS) as u8)
             };
-            let ticket =
-                Ticket { views: view(Color::White)? << 8 | view(Color::Black)?, shard, offset };
+            let (white, black) = (bucket(Color::White)?, bucket(Color::Black)?);
+            let ticket = Ticket { buckets: [white.min(black), white.max(black)], shard, offset };
             if validate {
                 self.validation.push(ticket);
             } else {

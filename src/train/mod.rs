@@ -2,7 +2,6 @@
 
 mod datagen;
 mod dataset;
-mod export;
 mod games;
 mod model;
 mod optimiser;

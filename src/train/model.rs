@@ -1,4 +1,8 @@
-//! The network in floating point, with its loss and gradient.
+//! The network's loss and gradient.
+//!
+//! The way forward uses the engine's own 16-bit weights and kernel, so training sees the rounding
+//! that play will. The inputs' gradients are 16-bit too, because the time goes on moving rows
+//! through the cache.
 //!
 //! Members of a family differ from their shared board by a few inputs. So the board's rows are
 //! summed once on the way forward, and receive the members' summed gradient once on the way
@@ -6,244 +10,214 @@
 
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
+use fastrand::Rng;
 
-use super::samples::{Family, Member};
-use crate::chess::{Board, Color, Role};
-use crate::nnue::WIDTH;
+use super::samples::{Family, MAX_MEMBERS, Member};
+use crate::chess::{Board, Color, Piece, Role};
+use crate::cpu::Cpu;
 use crate::nnue::features::{INPUTS, KING_BUCKETS, OUTPUT_BUCKETS, View, output_bucket};
+use crate::nnue::format::Weights;
+use crate::nnue::{INPUT_ONE, LOGIT_ONE, Row, WIDTH};
 
 /// The teacher's centipawns for one logit of winning chances.
 const CENTIPAWNS_PER_LOGIT: f32 = 130.0;
-/// Values that are kept in registers while rows are added to them.
-const TILE: usize = 128;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Floats(pub [f32; WIDTH]);
 
-/// Weights, or their gradients.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, Zeroable)]
 pub struct Model {
-    pub inputs: [Floats; KING_BUCKETS * INPUTS],
-    /// Two rows for each bucket, and a last row that starts with the buckets' biases.
-    pub outputs: [Floats; Model::BIASES + 1],
+    pub weights: Weights,
+    /// The output weights before rounding, divided by `units`.
+    pub leverage: [[Floats; 2]; OUTPUT_BUCKETS],
+    /// What a 1 stands for in each column of [`Gradient::inputs`].
+    pub units: Floats,
+}
+
+#[derive(Clone, Copy, Zeroable)]
+pub struct Gradient {
+    pub inputs: [Row; KING_BUCKETS * INPUTS],
+    pub outputs: [[Floats; 2]; OUTPUT_BUCKETS],
+    /// Only the first [`OUTPUT_BUCKETS`] are used.
+    pub biases: Floats,
 }
 
 /// One side's accumulator, as rows to add to and take from the shared board's or from nothing.
+#[derive(Default)]
 struct Recipe {
     on_shared: bool,
-    added: ArrayVec<usize, 128>,
-    removed: ArrayVec<usize, 128>,
+    added: ArrayVec<u16, 128>,
+    removed: ArrayVec<u16, 64>,
 }
 
 impl Recipe {
     #[inline(always)]
-    fn whole(board: &Board, view: View) -> Self {
-        let mut recipe =
-            Self { on_shared: false, added: ArrayVec::new(), removed: ArrayVec::new() };
-        recipe.added.push(view.bias());
+    fn set_whole(&mut self, board: &Board, view: View) {
+        self.clear(false);
+        self.added.push(view.bias() as u16);
         for (square, piece) in board.pieces_on(board.occupied()) {
-            recipe.added.push(view.input(piece, square));
+            self.added.push(view.input(piece, square) as u16);
         }
-        recipe
     }
 
     #[inline(always)]
-    fn member(shared: &Board, shared_view: View, member: &Member, side: Color) -> Self {
-        let is_king = |piece: crate::Piece| piece.color() == side && piece.role() == Role::King;
-        let king = member.changes().find(|(_, piece)| piece.is_some_and(is_king));
+    fn set_member(&mut self, shared: &Board, shared_view: View, member: &Member, side: Color) {
+        let king = member.changes().find(|&(_, piece)| piece == Some(Piece::new(side, Role::King)));
         let view = king.map_or(shared_view, |(square, _)| View::new(side, square));
-        let mut recipe = if view == shared_view {
-            Self { on_shared: true, added: ArrayVec::new(), removed: ArrayVec::new() }
+        if view == shared_view {
+            self.clear(true)
         } else {
-            Self::whole(shared, view)
-        };
-        for (square, piece) in member.changes().take(63) {
-            recipe.removed.extend(shared[square].map(|old| view.input(old, square)));
-            recipe.added.extend(piece.map(|new| view.input(new, square)));
+            self.set_whole(shared, view)
         }
-        recipe
+        for (square, piece) in member.changes().take(63) {
+            if let Some(old) = shared[square] {
+                self.removed.push(view.input(old, square) as u16);
+            }
+            if let Some(new) = piece {
+                self.added.push(view.input(new, square) as u16);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn clear(&mut self, on_shared: bool) {
+        self.on_shared = on_shared;
+        self.added.clear();
+        self.removed.clear();
     }
 }
 
-impl Model {
-    pub const BIASES: usize = 2 * OUTPUT_BUCKETS;
+/// What the way back needs to know of a member's way forward.
+#[derive(Default)]
+struct Trace {
+    recipes: [Recipe; 2],
+    sums: [Row; 2],
+    bucket: usize,
+    guess: f32,
+    error: f32,
+}
 
-    /// The family's summed squared error. Its gradient is added to `gradient`, if there is one.
+/// One thread's room for studying families.
+pub struct Student<'a> {
+    model: &'a Model,
+    cpu: Cpu,
+    rng: Rng,
+    shared: [Recipe; 2],
+    traces: [Trace; MAX_MEMBERS],
+}
+
+impl<'a> Student<'a> {
+    pub fn new(model: &'a Model, seed: u64) -> Self {
+        let (cpu, rng) = (Cpu::best(), Rng::with_seed(seed));
+        Self { model, cpu, rng, shared: Default::default(), traces: Default::default() }
+    }
+
+    /// The family's summed squared error.
     #[inline(always)]
-    pub fn study(&self, family: &Family, mut gradient: Option<&mut Self>) -> f32 {
-        let board = &family.shared;
-        let views = Color::ALL
-            .map(|side| board.king(side).map_or(View::default(), |king| View::new(side, king)));
-        let shared = [Recipe::whole(board, views[0]), Recipe::whole(board, views[1])];
-        let [mut shared_sums, mut shared_slopes, mut sums] = [[Floats::zeroed(); 2]; 3];
-        for side in 0..2 {
-            self.accumulate(&shared[side], &sums[side], &mut shared_sums[side]);
+    pub fn forward(&mut self, family: &Family) -> f32 {
+        let (board, weights) = (&family.shared, &self.model.weights);
+        let (mut views, mut shared_sums) = ([View::default(); 2], [Row::default(); 2]);
+        for (at, side) in Color::ALL.into_iter().enumerate() {
+            views[at] = board.king(side).map_or(View::default(), |king| View::new(side, king));
+            self.shared[at].set_whole(board, views[at]);
+            weights.sum(&Row::ZERO, &self.shared[at].added, &[], &mut shared_sums[at]);
         }
         let mut loss = 0.0;
-        for member in &family.members {
-            let recipes = [
-                Recipe::member(board, views[0], member, Color::White),
-                Recipe::member(board, views[1], member, Color::Black),
-            ];
-            let net_change = |(square, piece): (_, Option<_>)| {
-                isize::from(piece.is_some()) - isize::from(board[square].is_some())
-            };
-            let bucket = output_bucket(
-                board
-                    .occupied()
-                    .len()
-                    .saturating_add_signed(member.changes().map(net_change).sum()),
-            );
-            let output_row = |side: usize| 2 * bucket + (side ^ member.turn.index());
-
-            let mut logit = self.outputs[Self::BIASES].0[bucket];
-            for side in 0..2 {
-                self.accumulate(&recipes[side], &shared_sums[side], &mut sums[side]);
-                logit += weighed_squares(&sums[side], &self.outputs[output_row(side)]);
+        for (member, trace) in family.members.iter().zip(&mut self.traces) {
+            for (at, side) in Color::ALL.into_iter().enumerate() {
+                let recipe = &mut trace.recipes[at];
+                recipe.set_member(board, views[at], member, side);
+                let start = if recipe.on_shared { &shared_sums[at] } else { &Row::ZERO };
+                weights.sum(start, &recipe.added, &recipe.removed, &mut trace.sums[at]);
             }
-            let guess = sigmoid(logit);
-            let error = guess - sigmoid(f32::from(member.centipawns) / CENTIPAWNS_PER_LOGIT);
-            loss += error * error;
-
-            let Some(gradient) = gradient.as_deref_mut() else { continue };
-            let slope = 2.0 * error * guess * (1.0 - guess);
-            gradient.outputs[Self::BIASES].0[bucket] += slope;
-            for side in 0..2 {
-                let row = output_row(side);
-                differentiate(
-                    &mut sums[side],
-                    slope,
-                    &self.outputs[row],
-                    &mut gradient.outputs[row],
-                );
-                gradient.distribute(&recipes[side], &sums[side]);
-                if recipes[side].on_shared {
-                    add(&mut shared_slopes[side].0, &sums[side].0, 1.0);
-                }
-            }
-        }
-        if let Some(gradient) = gradient {
-            for side in 0..2 {
-                gradient.distribute(&shared[side], &shared_slopes[side]);
-            }
+            let Recipe { on_shared, added, removed } = &trace.recipes[0];
+            let rows = added.len() + usize::from(*on_shared) * self.shared[0].added.len();
+            trace.bucket = output_bucket((rows - 1).saturating_sub(removed.len()));
+            let output = weights.output(self.cpu, &trace.sums, member.turn, trace.bucket);
+            trace.guess = sigmoid(output as f32 / LOGIT_ONE as f32);
+            trace.error =
+                trace.guess - sigmoid(f32::from(member.centipawns) / CENTIPAWNS_PER_LOGIT);
+            loss += trace.error * trace.error;
         }
         loss
     }
 
+    /// Adds the gradient of the family that has just gone forward.
     #[inline(always)]
-    fn accumulate(&self, recipe: &Recipe, shared: &Floats, sum: &mut Floats) {
-        for (at, out) in sum.0.as_chunks_mut::<TILE>().0.iter_mut().enumerate() {
-            let mut tile = if recipe.on_shared { shared.0.as_chunks().0[at] } else { [0.0; TILE] };
-            for &row in &recipe.added {
-                add(&mut tile, &self.inputs[row].0.as_chunks().0[at], 1.0);
+    pub fn backward(&mut self, family: &Family, gradient: &mut Gradient) {
+        let traces = &mut self.traces[..family.members.len()];
+
+        let mut shared_slopes = [Row::default(); 2];
+        for (member, trace) in family.members.iter().zip(traces) {
+            let slope = 2.0 * trace.error * trace.guess * (1.0 - trace.guess);
+            gradient.biases.0[trace.bucket] += slope;
+            let dither = self.rng.f32() - 0.5;
+            for (at, values) in trace.sums.iter_mut().enumerate() {
+                let row = at ^ member.turn.index();
+                let leverage = &self.model.leverage[trace.bucket][row];
+                let output_slopes = &mut gradient.outputs[trace.bucket][row];
+                differentiate(values, slope, dither, leverage, output_slopes);
+                gradient.distribute(&trace.recipes[at], values);
+                if trace.recipes[at].on_shared {
+                    gather(&mut shared_slopes[at], values, i16::saturating_add);
+                }
             }
-            for &row in &recipe.removed {
-                add(&mut tile, &self.inputs[row].0.as_chunks().0[at], -1.0);
-            }
-            *out = tile;
+        }
+        for (recipe, slopes) in self.shared.iter().zip(&shared_slopes) {
+            gradient.distribute(recipe, slopes);
         }
     }
+}
 
-    /// Hands an accumulator's gradient to the rows that it was made of.
+impl Gradient {
+    /// Hands an accumulator's gradient to the rows that it was made of. A sum that outgrows
+    /// 16 bits is clipped, which keeps its sign.
     #[inline(always)]
-    fn distribute(&mut self, recipe: &Recipe, slopes: &Floats) {
+    fn distribute(&mut self, recipe: &Recipe, slopes: &Row) {
         for &row in &recipe.added {
-            add(&mut self.inputs[row].0, &slopes.0, 1.0);
+            gather(&mut self.inputs[usize::from(row)], slopes, i16::saturating_add);
         }
         for &row in &recipe.removed {
-            add(&mut self.inputs[row].0, &slopes.0, -1.0);
+            gather(&mut self.inputs[usize::from(row)], slopes, i16::saturating_sub);
         }
     }
 }
 
 #[inline(always)]
-pub fn add<const N: usize>(sum: &mut [f32; N], row: &[f32; N], sign: f32) {
-    for at in 0..N {
-        sum[at] += sign * row[at];
+fn gather(sum: &mut Row, slopes: &Row, operation: impl Fn(i16, i16) -> i16) {
+    for at in 0..WIDTH {
+        sum.0[at] = operation(sum.0[at], slopes.0[at]);
     }
-}
-
-/// The compiler may not reorder a floating-point sum, so the lanes are spelled out.
-#[inline(always)]
-fn weighed_squares(values: &Floats, weights: &Floats) -> f32 {
-    let mut lanes = [0.0; 32];
-    for (values, weights) in values.0.as_chunks::<32>().0.iter().zip(weights.0.as_chunks::<32>().0)
-    {
-        for at in 0..32 {
-            let value = values[at].clamp(0.0, 1.0);
-            lanes[at] += value * value * weights[at];
-        }
-    }
-    lanes.iter().sum()
 }
 
 /// Replaces an accumulator by its gradient, and adds the output weights' gradient to theirs.
+/// `dither` is random, so that slopes too small to round up still count on average.
 #[inline(always)]
-fn differentiate(values: &mut Floats, slope: f32, weights: &Floats, weight_slopes: &mut Floats) {
+fn differentiate(
+    values: &mut Row,
+    slope: f32,
+    dither: f32,
+    leverage: &Floats,
+    output_slopes: &mut Floats,
+) {
+    const ONE: f32 = INPUT_ONE as f32;
+    let (by_square, by_value) = (slope / (ONE * ONE), 2.0 * slope / ONE);
     for at in 0..WIDTH {
-        let value = values.0[at].clamp(0.0, 1.0);
-        weight_slopes.0[at] += slope * value * value;
-        values.0[at] = if value < 1.0 { 2.0 * slope * value * weights.0[at] } else { 0.0 };
+        let value = f32::from(values.0[at].clamp(0, INPUT_ONE as i16));
+        output_slopes.0[at] = (by_square * value).mul_add(value, output_slopes.0[at]);
+        let rising = if value < ONE { by_value * value } else { 0.0 };
+        values.0[at] = nearest(rising.mul_add(leverage.0[at], dither));
     }
+}
+
+/// Rounds far faster than a cast: in a float this large, the last bits are the whole part.
+#[inline(always)]
+pub fn nearest(value: f32) -> i16 {
+    (value + (3 << 22) as f32).to_bits() as i16
 }
 
 #[inline(always)]
 fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::samples::{Label, write_family};
-    use super::*;
-    use crate::{Piece, Position};
-
-    #[test]
-    fn the_gradient_is_the_slope_of_the_loss() {
-        let start: Position = "r3k3/8/8/3p4/4P3/8/8/4K2R w Kq -".parse().unwrap();
-        let labels: Vec<Label> = start
-            .legal_moves()
-            .iter()
-            .map(|&mv| Label { position: start.after(mv), centipawns: 200 })
-            .collect();
-        let mut bytes = Vec::new();
-        write_family(&mut bytes, start.board(), &labels);
-        let family = Family::read(&mut bytes.as_slice()).unwrap();
-
-        let mut rng = fastrand::Rng::with_seed(3);
-        let (mut model, mut gradient): (Box<Model>, Box<Model>) =
-            (bytemuck::zeroed_box(), bytemuck::zeroed_box());
-        model
-            .inputs
-            .iter_mut()
-            .flat_map(|row| &mut row.0)
-            .for_each(|weight| *weight = rng.f32() * 0.1);
-        model
-            .outputs
-            .iter_mut()
-            .flat_map(|row| &mut row.0)
-            .for_each(|weight| *weight = rng.f32() * 0.2 - 0.1);
-        model.study(&family, Some(&mut gradient));
-
-        // A piece that some members move, one that none does, and the bias.
-        let view = View::new(Color::White, start.king(Color::White));
-        let input = |piece, name: &str| view.input(piece, name.parse().unwrap());
-        for row in [input(Piece::WhiteRook, "h1"), input(Piece::BlackRook, "a8"), view.bias()] {
-            let slopes = &gradient.inputs[row].0;
-            let at =
-                (0..WIDTH).max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs())).unwrap();
-            let mut loss_after = |nudge: f32| {
-                model.inputs[row].0[at] += nudge;
-                model.study(&family, None)
-            };
-            let measured = (loss_after(0.02) - loss_after(-0.04)) / 0.04;
-            assert!(
-                (measured / slopes[at] - 1.0).abs() < 0.05,
-                "{measured} against {}",
-                slopes[at]
-            );
-        }
-    }
 }

@@ -1,18 +1,23 @@
-//! AdamW over the model's weights.
+//! AdamW over the network's weights in floating point, and their rounding for use.
 
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
-use super::model::{Floats, Model, add};
+use super::model::{Floats, Gradient, Model, nearest};
 use crate::cpu::Cpu;
-use crate::nnue::WIDTH;
-use crate::nnue::features::{INPUTS, KING_BUCKETS};
+use crate::nnue::features::{INPUTS, KING_BUCKETS, OUTPUT_BUCKETS};
+use crate::nnue::format::Weights;
+use crate::nnue::{INPUT_ONE, OUTPUT_ONE, Row, WIDTH};
 
-/// What fits the kernels once quantised. An input's weight is the sum of two clipped parts.
+/// What fits the kernels once rounded. An input's weight is the sum of two clipped parts.
 const INPUT_LIMIT: f32 = 0.99;
 const OUTPUT_LIMIT: f32 = 1.98;
 const MEAN_MEMORY: f32 = 0.9;
 const SQUARE_MEMORY: f32 = 0.999;
+/// A king bucket's own part has less data behind it, so it decays this many times as fast.
+const BUCKET_DECAY: f32 = 3.0;
+/// Steps of a 16-bit gradient for a slope of 1 through a column's typical output weight.
+const RESOLUTION: f32 = 1024.0;
 
 /// A row of weights, with running means of its gradient and of the gradient's square.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -37,7 +42,8 @@ struct Input {
 #[repr(C)]
 pub struct Optimiser {
     inputs: [Input; INPUTS],
-    outputs: [Learner; Model::BIASES + 1],
+    outputs: [[Learner; 2]; OUTPUT_BUCKETS],
+    biases: Learner,
 }
 
 /// The size of one step.
@@ -51,75 +57,126 @@ pub struct Pace {
 
 impl Optimiser {
     pub fn randomise(&mut self, rng: &mut fastrand::Rng) {
-        let mut fill = |learner: &mut Learner, size: f32| {
-            learner.weights.0.fill_with(|| size * (2.0 * rng.f32() - 1.0))
-        };
-        self.inputs.iter_mut().for_each(|input| fill(&mut input.shared, 0.08));
-        self.outputs.iter_mut().for_each(|output| fill(output, 0.04));
+        let inputs = self.inputs.iter_mut().map(|input| &mut input.shared);
+        for learner in inputs.chain(self.outputs.as_flattened_mut()) {
+            learner.weights.0.fill_with(|| 0.16 * (rng.f32() - 0.5));
+        }
     }
 
-    /// Takes over a model's weights. The buckets' mean becomes the shared part.
-    pub fn adopt(&mut self, model: &Model) {
+    /// Takes over a network's weights. The buckets' mean becomes the shared part.
+    pub fn adopt(&mut self, weights: &Weights) {
+        let real = |row: &Row, one: i32| Floats(row.0.map(|weight| f32::from(weight) / one as f32));
         for (number, input) in self.inputs.iter_mut().enumerate() {
-            let rows = || model.inputs.iter().skip(number).step_by(INPUTS);
-            let mean = |total: f32| (total / KING_BUCKETS as f32).clamp(-INPUT_LIMIT, INPUT_LIMIT);
-            input.shared.weights.0 = sum(rows()).0.map(mean);
-            for (learner, row) in input.buckets.iter_mut().zip(rows()) {
-                learner.weights = *row;
-                add(&mut learner.weights.0, &input.shared.weights.0, -1.0);
+            let rows = weights.inputs.iter().skip(number).step_by(INPUTS);
+            let mut mean = Floats::zeroed();
+            for (learner, row) in input.buckets.iter_mut().zip(rows) {
+                learner.weights = real(row, INPUT_ONE);
+                mean.add(&learner.weights, 1.0 / KING_BUCKETS as f32);
+            }
+            input.shared.weights.0 = mean.0.map(|mean| mean.clamp(-INPUT_LIMIT, INPUT_LIMIT));
+            for learner in &mut input.buckets {
+                learner.weights.add(&input.shared.weights, -1.0);
             }
         }
-        for (learner, row) in self.outputs.iter_mut().zip(&model.outputs) {
-            learner.weights = *row;
+        for (learner, row) in
+            self.outputs.as_flattened_mut().iter_mut().zip(weights.outputs.as_flattened())
+        {
+            learner.weights = real(row, OUTPUT_ONE);
+        }
+        for (bias, &rounded) in self.biases.weights.0.iter_mut().zip(&weights.output_biases) {
+            *bias = f32::from(rounded) / INPUT_ONE as f32;
         }
     }
 
-    /// Moves every weight against the sum of `gradients`.
-    pub fn step(&mut self, gradients: &[&Model], pace: Pace) {
-        self.inputs.par_iter_mut().enumerate().for_each(|(number, input)| {
+    /// Moves every weight against the sum of `gradients`, and writes the result into `model`.
+    pub fn step(&mut self, gradients: &[&Gradient], pace: Pace, model: &mut Model) {
+        let units = model.units;
+        let own = Pace { decay: pace.decay * BUCKET_DECAY, ..pace };
+        let inputs = self.inputs.par_iter_mut().zip(rows_by_input(&mut model.weights));
+        inputs.enumerate().for_each(|(number, (input, rows))| {
             Cpu::best().run(
                 #[inline(always)]
                 || {
                     let mut all_buckets = Floats::zeroed();
                     for (bucket, learner) in input.buckets.iter_mut().enumerate() {
-                        let slopes = sum(gradients
-                            .iter()
-                            .map(|part| &part.inputs[bucket * INPUTS + number]));
-                        learner.step(&slopes, pace, INPUT_LIMIT);
-                        add(&mut all_buckets.0, &slopes.0, 1.0);
+                        let mut slopes = Floats::zeroed();
+                        for part in gradients {
+                            let row = &part.inputs[bucket * INPUTS + number];
+                            for at in 0..WIDTH {
+                                slopes.0[at] += f32::from(row.0[at]) * units.0[at];
+                            }
+                        }
+                        learner.step(&slopes, own, INPUT_LIMIT);
+                        all_buckets.add(&slopes, 1.0);
                     }
                     input.shared.step(&all_buckets, pace, INPUT_LIMIT);
+                    input.publish(rows);
                 },
             );
         });
-        for (row, learner) in self.outputs.iter_mut().enumerate() {
-            learner.step(&sum(gradients.iter().map(|part| &part.outputs[row])), pace, OUTPUT_LIMIT);
+        let total = |pick: &dyn Fn(&Gradient) -> &Floats| {
+            let mut total = Floats::zeroed();
+            gradients.iter().for_each(|part| total.add(pick(part), 1.0));
+            total
+        };
+        for (row, learner) in self.outputs.as_flattened_mut().iter_mut().enumerate() {
+            learner.step(&total(&|part| &part.outputs.as_flattened()[row]), pace, OUTPUT_LIMIT);
         }
+        self.biases.step(&total(&|part| &part.biases), pace, OUTPUT_LIMIT);
+        self.publish_outputs(model);
     }
 
-    /// Writes the weights into `model`, with the shared part folded in.
+    /// Writes the rounded weights into `model`.
     pub fn publish(&self, model: &mut Model) {
-        model.inputs.par_iter_mut().enumerate().for_each(|(row, weights)| {
-            let input = &self.inputs[row % INPUTS];
-            let (shared, own) = (&input.shared.weights.0, &input.buckets[row / INPUTS].weights.0);
-            weights
-                .0
-                .iter_mut()
-                .zip(shared)
-                .zip(own)
-                .for_each(|((sum, shared), own)| *sum = shared + own);
-        });
-        model.outputs = self.outputs.map(|learner| learner.weights);
+        for (input, rows) in self.inputs.iter().zip(rows_by_input(&mut model.weights)) {
+            input.publish(rows);
+        }
+        self.publish_outputs(model);
+    }
+
+    fn publish_outputs(&self, model: &mut Model) {
+        let learners = self.outputs.as_flattened();
+        for (at, unit) in model.units.0.iter_mut().enumerate() {
+            let squares: f32 = learners.iter().map(|learner| learner.weights.0[at].powi(2)).sum();
+            *unit = (squares / learners.len() as f32).sqrt().max(1e-3) / RESOLUTION;
+        }
+        for (row, Learner { weights, .. }) in learners.iter().enumerate() {
+            model.weights.outputs.as_flattened_mut()[row].0 =
+                weights.0.map(|weight| nearest(weight * OUTPUT_ONE as f32));
+            model.leverage.as_flattened_mut()[row].0 =
+                std::array::from_fn(|at| weights.0[at] / model.units.0[at]);
+        }
+        for (rounded, bias) in model.weights.output_biases.iter_mut().zip(self.biases.weights.0) {
+            *rounded = nearest(bias * INPUT_ONE as f32);
+        }
     }
 }
 
-#[inline(always)]
-fn sum<'a>(rows: impl Iterator<Item = &'a Floats>) -> Floats {
-    let mut total = Floats::zeroed();
-    for row in rows {
-        add(&mut total.0, &row.0, 1.0);
+/// For each input, its row in every king bucket.
+fn rows_by_input(weights: &mut Weights) -> Vec<Vec<&mut Row>> {
+    let mut buckets: Vec<_> = weights.inputs.chunks_mut(INPUTS).map(<[Row]>::iter_mut).collect();
+    (0..INPUTS).map(|_| buckets.iter_mut().filter_map(Iterator::next).collect()).collect()
+}
+
+impl Input {
+    #[inline(always)]
+    fn publish(&self, rows: Vec<&mut Row>) {
+        for (row, own) in rows.into_iter().zip(&self.buckets) {
+            for at in 0..WIDTH {
+                row.0[at] =
+                    nearest((self.shared.weights.0[at] + own.weights.0[at]) * INPUT_ONE as f32);
+            }
+        }
     }
-    total
+}
+
+impl Floats {
+    #[inline(always)]
+    fn add(&mut self, other: &Self, factor: f32) {
+        for at in 0..WIDTH {
+            self.0[at] += factor * other.0[at];
+        }
+    }
 }
 
 impl Learner {
@@ -133,8 +190,25 @@ impl Learner {
             let square =
                 flush(SQUARE_MEMORY * self.square.0[at] + (1.0 - SQUARE_MEMORY) * slope * slope);
             let change = mean / (square.sqrt() + 1e-8) + pace.decay * self.weights.0[at];
-            self.weights.0[at] = (self.weights.0[at] - pace.rate * change).max(-limit).min(limit);
+            self.weights.0[at] =
+                flush(self.weights.0[at] - pace.rate * change).max(-limit).min(limit);
             (self.mean.0[at], self.square.0[at]) = (mean, square);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Network;
+
+    #[test]
+    fn training_can_start_from_exactly_the_embedded_network() {
+        let network = Network::embedded().unwrap();
+        let mut optimiser: Box<Optimiser> = bytemuck::zeroed_box();
+        let mut model: Box<Model> = bytemuck::zeroed_box();
+        optimiser.adopt(network.weights());
+        optimiser.publish(&mut model);
+        assert!(model.weights.encode() == network.weights().encode());
     }
 }

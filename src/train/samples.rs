@@ -19,7 +19,7 @@ use crate::chess::{Board, Color, Piece, Position, Role, Square, SquareSet};
 
 const MAGIC: &[u8; 8] = b"KOUPDAT1";
 const NO_PIECE: u8 = 15;
-const MAX_MEMBERS: usize = 32;
+pub const MAX_MEMBERS: usize = 32;
 
 /// A quiet position with the teacher's centipawns for the side to move.
 pub struct Label {

@@ -5,13 +5,22 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::thread;
+use std::time::Duration;
 
 use super::samples::Label;
 use super::{TrainError, at};
-use crate::chess::{Position, Role, Setup};
+use crate::chess::movegen::Filter;
+use crate::chess::{Move, Position, Role, Setup, Variant, exchange_value};
 
 /// Beyond this many centipawns a score teaches nothing more.
 const LARGEST_SCORE: i32 = 2000;
+
+/// A position and the moves to score in it. Naming them halves the teacher's work. It also keeps
+/// the labels fair: among the teacher's own best moves, its overestimates would be too common.
+pub struct Question {
+    pub position: Position,
+    pub moves: Vec<Move>,
+}
 
 /// A running UCI engine.
 pub struct Teacher {
@@ -20,10 +29,11 @@ pub struct Teacher {
     input: ChildStdin,
     output: BufReader<ChildStdout>,
     depth: u8,
+    gloom: i16,
 }
 
 impl Teacher {
-    pub fn start(path: &Path, lines: u8, depth: u8) -> Result<Self, TrainError> {
+    pub fn start(path: &Path, lines: u8, depth: u8, gloom: i16) -> Result<Self, TrainError> {
         let mut process = Command::new(path)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -41,30 +51,30 @@ impl Teacher {
             input,
             output: BufReader::with_capacity(1 << 16, output),
             depth,
+            gloom,
         })
     }
 
-    /// For each position, the quiet ends of the teacher's best lines, with their scores. All the
-    /// questions are sent at once, so that neither side waits for the other.
-    pub fn label(&mut self, positions: &[Position]) -> Result<Vec<Vec<Label>>, TrainError> {
+    /// For each question, the quiet ends of the teacher's lines, with their scores. All are sent
+    /// at once, so that neither side waits for the other.
+    pub fn label(&mut self, asked: &[Question]) -> Result<Vec<Vec<Label>>, TrainError> {
         let mut questions = String::new();
-        for position in positions {
+        for Question { position, moves } in asked {
             // The network does not see the fifty-move counter, so the teacher must not either.
             let fresh =
                 Position::new(Setup { halfmove_clock: 0, ..position.setup() }).unwrap_or(*position);
-            let _ = writeln!(
-                questions,
-                "position fen {}\ngo depth {}",
-                fresh.shredder_fen(),
-                self.depth
-            );
+            let moves: Vec<_> = moves.iter().map(|mv| mv.coordinates(Variant::Chess960)).collect();
+            let (fen, depth, moves) = (fresh.shredder_fen(), self.depth, moves.join(" "));
+            let _ = writeln!(questions, "position fen {fen}\ngo depth {depth} searchmoves {moves}");
         }
-        let Self { path, process, input, output, .. } = self;
+        let Self { path, process, input, output, gloom, .. } = self;
         thread::scope(|scope| {
             // If writing fails the teacher is gone, and reading will say so.
             scope.spawn(|| input.write_all(questions.as_bytes()));
-            let answers: Result<Vec<_>, _> =
-                positions.iter().map(|position| read_answer(output, position)).collect();
+            let answers: Result<Vec<_>, _> = asked
+                .iter()
+                .map(|question| read_answer(output, &question.position, *gloom))
+                .collect();
             answers.inspect_err(|_| drop(process.kill())).map_err(at(path))
         })
     }
@@ -77,9 +87,17 @@ impl Drop for Teacher {
 }
 
 /// Reads up to `bestmove`, keeping the last report of each line.
-fn read_answer(output: &mut impl BufRead, position: &Position) -> io::Result<Vec<Label>> {
+fn read_answer(
+    output: &mut BufReader<ChildStdout>,
+    position: &Position,
+    gloom: i16,
+) -> io::Result<Vec<Label>> {
     let (mut line, mut labels) = (String::new(), Vec::new());
     loop {
+        if output.buffer().is_empty() {
+            // Being woken for every line would cost more than reading it.
+            thread::sleep(Duration::from_millis(2));
+        }
         line.clear();
         if output.read_line(&mut line)? == 0 {
             return Err(io::Error::other("the teacher ended before it had answered"));
@@ -91,12 +109,12 @@ fn read_answer(output: &mut impl BufRead, position: &Position) -> io::Result<Vec
             if word_after(report, " multipv ").is_none_or(|number| number == "1") {
                 labels.clear();
             }
-            labels.extend(read_label(report, moves, position));
+            labels.extend(read_label(report, moves, position, gloom));
         }
     }
 }
 
-fn read_label(report: &str, moves: &str, start: &Position) -> Option<Label> {
+fn read_label(report: &str, moves: &str, start: &Position, gloom: i16) -> Option<Label> {
     let score: i32 = word_after(report, " score cp ")?.parse().ok()?;
     let mut position = *start;
     for text in moves.split_ascii_whitespace() {
@@ -105,9 +123,21 @@ fn read_label(report: &str, moves: &str, start: &Position) -> Option<Label> {
             position.find_move(from, to, text.chars().nth(4).and_then(Role::from_letter)).ok()?,
         );
     }
-    let centipawns = (score * start.turn().sign() * position.turn().sign()) as i16;
-    let usable = score.abs() <= LARGEST_SCORE && !position.in_check() && !report.contains("bound");
+    let score = score
+        .saturating_add(i32::from(gloom) * (position.board().occupied().len() as i32 + 8) / 40);
+    let centipawns =
+        (score as i16).wrapping_mul((start.turn().sign() * position.turn().sign()) as i16);
+    let usable = (-LARGEST_SCORE..=LARGEST_SCORE).contains(&score)
+        && is_calm(&position)
+        && !report.contains("bound");
     usable.then_some(Label { position, centipawns })
+}
+
+/// A teacher that sees a piece hanging may count it as won and end its line there. The network
+/// cannot see that, and need not: the search will take the piece.
+fn is_calm(position: &Position) -> bool {
+    let wins_much = |&mv: &Move| position.exchange_gains(mv, 2 * exchange_value(Role::Pawn) - 50);
+    !position.in_check() && !position.moves_matching(Filter::NOISY).iter().any(wins_much)
 }
 
 fn word_after<'a>(text: &'a str, marker: &str) -> Option<&'a str> {

@@ -7,10 +7,10 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::dataset::{Dataset, Ticket};
-use super::model::Model;
+use super::model::{Gradient, Model, Student};
 use super::optimiser::{Optimiser, Pace};
 use super::samples::Family;
-use super::{TrainError, at, export, write_whole};
+use super::{TrainError, at, write_whole};
 use crate::cpu::{Cpu, prefetch};
 use crate::memory::Pages;
 use crate::nnue::Network;
@@ -73,10 +73,9 @@ impl Training {
     /// Trains on rayon's threads, and writes the network at every checkpoint.
     pub fn run(&self, mut report: impl FnMut(&Status)) -> Result<(), TrainError> {
         let data = Dataset::load(&self.folders)?;
-        let allocate = || Pages::<Model>::one().map_err(at(&self.output));
-        let mut model = allocate()?;
-        let mut gradients =
-            (0..rayon::current_num_threads()).map(|_| allocate()).collect::<Result<Vec<_>, _>>()?;
+        let mut model = Pages::<Model>::one().map_err(at(&self.output))?;
+        let gradients = (0..rayon::current_num_threads()).map(|_| Pages::<Gradient>::one());
+        let mut gradients = gradients.collect::<Result<Vec<_>, _>>().map_err(at(&self.output))?;
         let mut optimiser = Pages::<Optimiser>::one().map_err(at(&self.output))?;
         let first_step = self.resume(&data, &mut optimiser)?;
         optimiser.publish(&mut model);
@@ -92,9 +91,8 @@ impl Training {
             let tickets = &mut order[(step % batches) as usize * batch..][..batch];
             tickets.sort_unstable();
             let loss = learn(&model, &data, tickets, &mut gradients);
-            let parts: Vec<&Model> = gradients.iter().map(|part| &**part).collect();
-            optimiser.step(&parts, self.pace(step, loss.labels));
-            optimiser.publish(&mut model);
+            let parts: Vec<&Gradient> = gradients.iter().map(|part| &**part).collect();
+            optimiser.step(&parts, self.pace(step, loss.labels), &mut model);
             recent = recent.plus(loss);
 
             let mut status = Status { step: step + 1, labels: data.labels, losses: None };
@@ -112,11 +110,11 @@ impl Training {
                     [self.fingerprint(&data).as_bytes(), &status.step.to_le_bytes(), state]
                         .concat();
                 write_whole(&self.checkpoint(), &checkpoint)?;
-                write_whole(&self.output, &export::quantise(&model))?;
+                write_whole(&self.output, &model.weights.encode())?;
             }
             report(&status);
         }
-        write_whole(&self.output, &export::quantise(&model))
+        write_whole(&self.output, &model.weights.encode())
     }
 
     fn pace(&self, step: u32, labels: usize) -> Pace {
@@ -147,7 +145,7 @@ impl Training {
                 Some(start) => {
                     let network = Network::load(start)
                         .map_err(|why| TrainError::Content(start.clone(), why.to_string()))?;
-                    optimiser.adopt(&export::restore(&network));
+                    optimiser.adopt(network.weights());
                 }
             }
             return Ok(0);
@@ -174,10 +172,10 @@ fn learn(
     model: &Model,
     data: &Dataset,
     tickets: &[Ticket],
-    gradients: &mut [Pages<Model>],
+    gradients: &mut [Pages<Gradient>],
 ) -> Loss {
     let threads = gradients.len();
-    let share = |(nth, gradient): (usize, &mut Pages<Model>)| {
+    let share = |(nth, gradient): (usize, &mut Pages<Gradient>)| {
         bytemuck::write_zeroes(&mut **gradient);
         // Alternate runs, because sorting puts the crowded boards together.
         let runs = tickets.chunks(256).skip(nth).step_by(threads);
@@ -190,18 +188,22 @@ fn study(
     model: &Model,
     data: &Dataset,
     tickets: &[Ticket],
-    mut gradient: Option<&mut Model>,
+    mut gradient: Option<&mut Gradient>,
 ) -> Loss {
+    let mut student = Student::new(model, tickets.first().map_or(0, |ticket| ticket.offset.into()));
     Cpu::best().run(
         #[inline(always)]
         || {
             let mut loss = Loss::default();
             for (nth, &ticket) in tickets.iter().enumerate() {
                 if let Some(&next) = tickets.get(nth + 1) {
-                    data.bytes(next).iter().step_by(64).take(2).for_each(prefetch);
+                    data.bytes(next).iter().step_by(64).take(3).for_each(prefetch);
                 }
                 if let Some(family) = Family::read(&mut data.bytes(ticket)) {
-                    loss.sum += f64::from(model.study(&family, gradient.as_deref_mut()));
+                    loss.sum += f64::from(student.forward(&family));
+                    if let Some(gradient) = gradient.as_deref_mut() {
+                        student.backward(&family, gradient);
+                    }
                     loss.labels += family.members.len();
                 }
             }
