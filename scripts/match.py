@@ -14,13 +14,20 @@ import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 FAULT = re.compile(r"on time|illegal|disconnect|stall|crash|unterminated", re.IGNORECASE)
 FINISHED = re.compile(r"Finished game (\d+) \((\w+) vs \w+\): (\S+) \{(.*)\}")
 POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 
 
-def parse_arguments() -> argparse.Namespace:
+class Outcome(NamedTuple):
+    points: dict[int, float]  # the first engine's, by the game's number
+    faults: int
+    status: int
+
+
+def parse_arguments(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("first", help="an engine, any NAME=VALUE and depth=N, in one argument")
     parser.add_argument("second", help="its opponent, likewise")
@@ -37,7 +44,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--adjudicate", action="store_true", help="end decided games early")
     parser.add_argument("--pgn", help="append the games to this file")
     parser.add_argument("--runner", default="fastchess", help="fastchess or cutechess-cli")
-    return parser.parse_args()
+    return parser.parse_args(words)
 
 
 def setting(word: str) -> str:
@@ -109,8 +116,7 @@ def summary(points: dict[int, float]) -> str:
     )
 
 
-def main() -> int:
-    args = parse_arguments()
+def play(args: argparse.Namespace) -> Outcome:
     runner = shutil.which(args.runner)
     if runner is None:
         sys.exit(f"{args.runner} is not on PATH; name fastchess or cutechess-cli with --runner")
@@ -136,8 +142,13 @@ def main() -> int:
                     print(summary(points), file=sys.stderr, flush=True)
             elif re.match(r"warning|error|sprt.*accepted", line, re.IGNORECASE):
                 print(line, end="", flush=True)
+    return Outcome(points, faults, process.returncode)
+
+
+def main() -> int:
+    points, faults, status = play(parse_arguments(sys.argv[1:]))
     print(f"{summary(points)}; {faults} lost by a fault")
-    return process.returncode
+    return status
 
 
 if __name__ == "__main__":

@@ -8,8 +8,8 @@ pub(crate) const MAX_PLY: usize = 240;
 
 /// The score at which Kouprey wins half its games against itself, shown as 100 centipawns, and
 /// the width of the logistic curve around it. `scripts/fit_wdl.py` fits both.
-const EVEN_CHANCE: f64 = 286.0;
-const SPREAD: f64 = 132.0;
+const EVEN_CHANCE: f64 = 297.0;
+const SPREAD: f64 = 95.0;
 
 /// How good a position is for one side. Larger is better; `-score` is the other side's view.
 ///

@@ -26,10 +26,10 @@ pub struct Arguments {
     #[arg(long, default_value_t = 20_000, value_parser = value_parser!(u32).range(1..))]
     steps: u32,
     /// Families of positions in a batch
-    #[arg(long, default_value_t = 4096)]
+    #[arg(long, default_value_t = 8192)]
     batch: usize,
     /// The highest learning rate
-    #[arg(long, default_value_t = 0.0015)]
+    #[arg(long, default_value_t = 0.002)]
     rate: f32,
     /// Weight decay
     #[arg(long, default_value_t = 0.05)]

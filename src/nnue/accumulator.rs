@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::features::{View, output_bucket};
 use super::format::Weights;
-use super::{LOGIT_ONE, Network, Row, WIDTH};
+use super::{InputRow, LOGIT_ONE, Network, Row, WIDTH};
 use crate::chess::{Board, Color, Piece, Played, Position, Role};
 use crate::cpu::Cpu;
 use crate::score::MAX_PLY;
@@ -36,7 +36,7 @@ impl Evaluator {
         let mut cache = vec![(Board::empty(), Row::ZERO); View::COUNT];
         for side in Color::ALL {
             for view in crate::chess::SquareSet::ALL.map(|king| View::new(side, king)) {
-                cache[view.index()].1 = network.0.inputs[view.bias()];
+                cache[view.index()].1.0 = network.0.inputs[view.bias()].0.map(i16::from);
             }
         }
         Self {
@@ -147,13 +147,13 @@ fn update(weights: &Weights, view: View, played: &Played, before: &Row, after: &
 #[inline(always)]
 fn combine<const A: usize, const R: usize>(
     before: &Row,
-    added: [&Row; A],
-    removed: [&Row; R],
+    added: [&InputRow; A],
+    removed: [&InputRow; R],
     after: &mut Row,
 ) {
     for at in 0..WIDTH {
-        let sum = added.iter().fold(before.0[at], |sum, row| sum.wrapping_add(row.0[at]));
-        after.0[at] = removed.iter().fold(sum, |sum, row| sum.wrapping_sub(row.0[at]));
+        let sum = added.iter().fold(before.0[at], |sum, row| sum.wrapping_add(row.0[at].into()));
+        after.0[at] = removed.iter().fold(sum, |sum, row| sum.wrapping_sub(row.0[at].into()));
     }
 }
 
@@ -179,7 +179,7 @@ mod tests {
                     );
                     for side in Color::ALL {
                         let view = View::new(side, position.king(side));
-                        let mut sum = network.0.inputs[view.bias()];
+                        let mut sum = Row(network.0.inputs[view.bias()].0.map(i16::from));
                         for (square, piece) in
                             position.board().pieces_on(position.board().occupied())
                         {

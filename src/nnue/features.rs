@@ -2,14 +2,14 @@
 
 use crate::chess::{Color, Piece, Square};
 
-pub const KING_BUCKETS: usize = 4;
+pub const KING_BUCKETS: usize = 8;
 /// Inputs in each king bucket: a piece on a square, and last a bias that is always on.
 pub const INPUTS: usize = Piece::COUNT * 64 + 1;
 pub const OUTPUT_BUCKETS: usize = 8;
 
 /// By the king's rank, then its file after mirroring.
 const BUCKET: [[u8; 4]; 8] =
-    [[0, 0, 1, 1], [2, 2, 2, 2], [3; 4], [3; 4], [3; 4], [3; 4], [3; 4], [3; 4]];
+    [[0, 0, 1, 2], [3, 3, 4, 4], [5; 4], [6; 4], [7; 4], [7; 4], [7; 4], [7; 4]];
 
 /// How one side looks at the board: from its own back rank, mirrored so that its king is on
 /// files a to d, with a set of weights chosen by where the king stands.

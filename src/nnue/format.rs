@@ -1,8 +1,8 @@
 //! The network file.
 //!
 //! A header of the magic number and five little-endian 32-bit words (version, king buckets,
-//! width, output buckets, and the CRC-32 of what follows), then [`Weights`] as little-endian
-//! 16-bit numbers.
+//! width, output buckets, and the CRC-32 of what follows), then [`Weights`]: the inputs' as
+//! bytes, and the rest as little-endian 16-bit numbers.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -10,16 +10,17 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::features::{INPUTS, KING_BUCKETS, OUTPUT_BUCKETS};
-use super::{Row, WIDTH};
+use super::{InputRow, Row, WIDTH};
 use crate::memory::Pages;
 
 const MAGIC: &[u8; 8] = b"KOUPNNUE";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const SHAPE: [u32; 3] = [KING_BUCKETS as u32, WIDTH as u32, OUTPUT_BUCKETS as u32];
 const HEADER_SIZE: usize = MAGIC.len() + 5 * 4;
 const FILE_SIZE: usize = HEADER_SIZE + size_of::<Weights>();
-/// The kernels multiply an output weight by up to 255 in 16 bits.
-const LARGEST_OUTPUT_WEIGHT: i16 = 127;
+/// The kernels multiply an output weight by up to 127 in 16 bits.
+const LARGEST_OUTPUT_WEIGHT: i16 = 255;
+const INPUT_BYTES: usize = std::mem::offset_of!(Weights, outputs);
 
 #[cfg(not(evalfile))]
 static EMBEDDED: &[u8] = include_bytes!("kouprey.nnue");
@@ -30,7 +31,7 @@ static EMBEDDED: &[u8] = include_bytes!(env!("EVALFILE"));
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Weights {
-    pub inputs: [Row; KING_BUCKETS * INPUTS],
+    pub inputs: [InputRow; KING_BUCKETS * INPUTS],
     /// For the side to move, then its opponent.
     pub outputs: [[Row; 2]; OUTPUT_BUCKETS],
     /// One for each output bucket, scaled like the inputs; the rest is padding.
@@ -117,10 +118,8 @@ impl Network {
             () => {}
         }
         let mut weights = Pages::<Weights>::one()?;
-        let numbers: &mut [i16] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut *weights));
-        for (number, &pair) in numbers.iter_mut().zip(body.as_chunks().0) {
-            *number = i16::from_le_bytes(pair);
-        }
+        bytemuck::bytes_of_mut(&mut *weights).copy_from_slice(body);
+        swap_if_big_endian(bytemuck::bytes_of_mut(&mut *weights));
         let mut outputs = weights.outputs.as_flattened().iter().flat_map(|row| &row.0);
         if outputs.any(|weight| weight.saturating_abs() > LARGEST_OUTPUT_WEIGHT) {
             return Err(NetworkError::Weight);
@@ -129,12 +128,18 @@ impl Network {
     }
 }
 
+fn swap_if_big_endian(weights: &mut [u8]) {
+    for pair in weights[INPUT_BYTES..].as_chunks_mut().0 {
+        *pair = i16::from_le_bytes(*pair).to_ne_bytes();
+    }
+}
+
 #[cfg(any(test, feature = "train"))]
 impl Weights {
     /// The content of a network file.
     pub fn encode(&self) -> Vec<u8> {
-        let numbers: &[i16] = bytemuck::cast_slice(std::slice::from_ref(self));
-        let body: Vec<u8> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
+        let mut body = bytemuck::bytes_of(self).to_vec();
+        swap_if_big_endian(&mut body);
         let header =
             [VERSION, SHAPE[0], SHAPE[1], SHAPE[2], crc32fast::hash(&body)].map(u32::to_le_bytes);
         [MAGIC, header.as_flattened(), &body].concat()
@@ -158,7 +163,7 @@ mod tests {
             Network::from_bytes(&bytes).err()
         };
         assert!(matches!(flipped(0), Some(NetworkError::Magic)));
-        assert!(matches!(flipped(8), Some(NetworkError::Version(3))));
+        assert!(matches!(flipped(8), Some(NetworkError::Version(0))));
         assert!(matches!(flipped(16), Some(NetworkError::Shape(_))));
         assert!(matches!(flipped(100_000), Some(NetworkError::Checksum)));
         for length in [8, 20, FILE_SIZE - 1] {

@@ -54,7 +54,7 @@ macro_rules! kernel {
                         let value = bytemuck::cast_slice::<i16, $vector>(&values[side].0)[at];
                         let weight = bytemuck::cast_slice::<i16, $vector>(&weights[side].0)[at];
                         let value = $min($max(value, zero), one);
-                        // A square does not fit in 16 bits, but a value times a weight does.
+                        // A value times a weight fits in 16 bits, and the last product widens.
                         sums[side] = $add_products(sums[side], $multiply(value, weight), value);
                     }
                 }
@@ -94,11 +94,11 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         for largest in [300, i16::MAX].repeat(100) {
             let mut row = |limit: i16| Row(std::array::from_fn(|_| rng.i16(-limit..=limit)));
-            let (values, weights) = ([row(largest), row(largest)], [row(127), row(127)]);
+            let (values, weights) = ([row(largest), row(largest)], [row(255), row(255)]);
             let pairs =
                 values.iter().flat_map(|row| row.0).zip(weights.iter().flat_map(|row| row.0));
             let exact: i64 =
-                pairs.map(|(x, w)| i64::from(x.clamp(0, 255)).pow(2) * i64::from(w)).sum();
+                pairs.map(|(x, w)| i64::from(x.clamp(0, 127)).pow(2) * i64::from(w)).sum();
             for cpu in Cpu::supported() {
                 assert_eq!(
                     weighed_squares(cpu, values.each_ref(), &weights),

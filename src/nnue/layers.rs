@@ -16,10 +16,10 @@ impl Weights {
             let tile = |row: u16| &self.inputs[usize::from(row)].0.as_chunks::<TILE>().0[at];
             let mut values = start.0.as_chunks::<TILE>().0[at];
             for &row in added {
-                values.iter_mut().zip(tile(row)).for_each(|(x, &w)| *x = x.wrapping_add(w));
+                values.iter_mut().zip(tile(row)).for_each(|(x, &w)| *x = x.wrapping_add(w.into()));
             }
             for &row in removed {
-                values.iter_mut().zip(tile(row)).for_each(|(x, &w)| *x = x.wrapping_sub(w));
+                values.iter_mut().zip(tile(row)).for_each(|(x, &w)| *x = x.wrapping_sub(w.into()));
             }
             *out = values;
         }

@@ -14,14 +14,19 @@ pub use accumulator::Evaluator;
 pub use format::{Network, NetworkError};
 
 /// Values in each side's accumulator.
-pub const WIDTH: usize = 512;
+pub const WIDTH: usize = 768;
 /// The whole number that stands for 1.0 in an accumulator, and in an output weight.
-pub const INPUT_ONE: i32 = 255;
-pub const OUTPUT_ONE: i32 = 64;
+pub const INPUT_ONE: i32 = 127;
+pub const OUTPUT_ONE: i32 = 128;
 /// The same for the network's output.
 pub const LOGIT_ONE: i32 = INPUT_ONE * INPUT_ONE * OUTPUT_ONE;
 
-/// One input's weights, or a sum of such rows.
+/// One input's weights. Fetching rows takes longer than adding them, so they are kept small.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct InputRow(pub [i8; WIDTH]);
+
+/// A sum of inputs' rows, or the output weights for one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub struct Row(pub [i16; WIDTH]);

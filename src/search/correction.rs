@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 
 use super::history::{Arrival, damped};
 use super::tunables::*;
-use crate::chess::{Color, Position};
+use crate::chess::{Board, Color, Position, Role};
 use crate::memory::Pages;
 
 const SLOTS: usize = 16_384;
@@ -16,13 +16,20 @@ const LIMIT: i32 = 1024;
 
 #[derive(Zeroable)]
 struct Tables {
-    /// By pawns, White's pieces or Black's pieces, and then the side to move.
-    by_key: [[[AtomicI16; 2]; SLOTS]; 3],
+    /// By pawns, White's pieces, Black's pieces or kings and minor pieces; then the side to move.
+    by_key: [[[AtomicI16; 2]; SLOTS]; 4],
     /// By a move of ours and the opponent's last move. It is hashed to stay small.
     by_moves: [AtomicI16; 4 * SLOTS],
 }
 
 pub struct Corrections(Pages<Tables>);
+
+#[inline(always)]
+fn minor_key(board: &Board) -> u64 {
+    let minors = board.role(Role::Knight) | board.role(Role::Bishop) | board.role(Role::King);
+    let mixed = minors.0 ^ (minors & board.side(Color::White)).0.rotate_left(29);
+    mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2())
+}
 
 impl Corrections {
     pub fn new() -> io::Result<Self> {
@@ -39,7 +46,7 @@ impl Corrections {
         &self,
         position: &Position,
         [last, ours, older]: [Arrival; 3],
-    ) -> [(&AtomicI16, i32); 5] {
+    ) -> [(&AtomicI16, i32); 6] {
         let (tables, keys) = (&*self.0, position.keys());
         let by_key = |table: usize, key: u64| {
             &tables.by_key[table][key as usize % SLOTS][position.turn().index()]
@@ -51,6 +58,7 @@ impl Corrections {
             (by_key(0, keys.pawns()), pawn_correction()),
             (by_key(1, keys.pieces(Color::White)), piece_correction()),
             (by_key(2, keys.pieces(Color::Black)), piece_correction()),
+            (by_key(3, minor_key(position.board())), minor_correction()),
             (by_moves(ours, 40_503), move_correction()),
             (by_moves(older, 25_033), move_correction() / 2),
         ]

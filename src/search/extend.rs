@@ -18,18 +18,21 @@ impl Searcher<'_> {
         node: &Node,
         mv: Move,
     ) -> Result<Result<i32, Score>, Stopped> {
-        let (entry, Query { beta, depth, cut, excluded, .. }) = (&node.entry, node.query);
-        let worth_asking = Some(mv) == entry.mv
-            && depth >= SINGULAR_DEPTH + i32::from(node.was_pv)
-            && entry.depth >= depth - 3
+        let (entry, Query { alpha, beta, depth, cut, excluded, .. }) = (&node.entry, node.query);
+        // Extensions must not feed on each other for ever.
+        let may_extend = Some(mv) == entry.mv
             && excluded.is_none()
-            // Extensions must not feed on each other for ever.
             && (1..2 * self.root.depth as usize).contains(&self.ply);
-        let Some((score, Bound::Lower | Bound::Exact)) =
-            entry.result.filter(|(score, _)| worth_asking && !score.is_decisive())
+        let Some((score, bound @ (Bound::Lower | Bound::Exact))) =
+            entry.result.filter(|(score, _)| may_extend && !score.is_decisive())
         else {
             return Ok(Ok(0));
         };
+        if depth < SINGULAR_DEPTH + i32::from(node.was_pv) || entry.depth < depth - 3 {
+            // Too shallow to ask. But a move that cut where the evaluation is poor is likely alone.
+            let is_poor = node.eval.is_some_and(|eval| eval + lone_move_margin() <= alpha);
+            return Ok(Ok(i32::from(depth <= SINGULAR_DEPTH && bound == Bound::Lower && is_poor)));
+        }
 
         let bar = score - singular_margin() * depth * (1 + i32::from(node.was_pv && !PV)) / 16;
         let query = Query { excluded: Some(mv), ..Query::reaches(bar, (depth - 1) / 2, cut) };

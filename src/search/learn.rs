@@ -44,7 +44,12 @@ impl Searcher<'_> {
     ) {
         let (position, depth) = (node.position, node.query.depth);
         match best.mv {
-            Some(mv) => self.credit_best(context, mv, tried, depth),
+            Some(mv) => {
+                // A cut that the evaluation did not foresee has more to teach.
+                let surprise = node.eval.is_some_and(|eval| eval < node.query.alpha);
+                self.credit_best(context, mv, tried, depth + i32::from(surprise));
+                self.blame_last_move(penalty(depth) * refuted_share() / 100);
+            }
             None => self.credit_last_move(node, bonus(depth) * unrefuted_share() / 100),
         }
         // With a move left out, the score is not the position's.
@@ -81,6 +86,15 @@ impl Searcher<'_> {
             } else if best_is_quiet {
                 self.histories.credit_quiet(context, mv, penalty(depth));
             }
+        }
+    }
+
+    /// Penalises the opponent's quiet move that led here, if it was among its first choices.
+    #[inline(always)]
+    fn blame_last_move(&mut self, change: i32) {
+        let (last, earlier) = (*self.frame(-1), self.earlier(-1));
+        if last.is_quiet && last.tried <= 2 {
+            self.histories.credit_continuations(earlier, last.arrival, change);
         }
     }
 

@@ -197,7 +197,7 @@ impl Searcher<'_> {
             node.improving =
                 self.frame(-2).eval.or(self.frame(-4).eval).is_some_and(|before| eval > before);
         }
-        self.frame(0).eval = node.eval;
+        (self.frame(0).eval, self.frame(0).was_pv) = (node.eval, node.was_pv);
         self.frame(2).cuts = 0;
     }
 
@@ -293,6 +293,10 @@ impl Searcher<'_> {
                     break;
                 }
                 node.query.alpha = score;
+                // With one good move in hand, the rest are less likely to matter.
+                if !at_root && (3..14).contains(&node.query.depth) && !score.is_decisive() {
+                    node.query.depth -= 1;
+                }
             }
             tried.push(candidate);
         }
@@ -305,6 +309,15 @@ impl Searcher<'_> {
             });
         }
         let bound = Bound::of(best.score, first_alpha, node.query.beta);
+        match bound {
+            // The shallower the search, the less of its lead over beta is believed.
+            Bound::Lower if !PV => {
+                best.score = best.score.towards(node.query.beta, 100 / (node.query.depth + 1));
+            }
+            // No reply refutes the move that led here, so it is as notable as its parent.
+            Bound::Upper => node.was_pv |= self.frame(-1).was_pv && node.query.depth > 3,
+            _ => {}
+        }
         self.learn_from_moves(node, &context, &best, bound, &tried);
         Ok(best.score)
     }

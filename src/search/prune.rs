@@ -24,9 +24,20 @@ impl Searcher<'_> {
     #[inline(always)]
     pub fn prune_node(&mut self, node: &mut Node) -> Result<Option<Score>, Stopped> {
         let Query { alpha, beta, depth, excluded, .. } = node.query;
-        let Some(eval) = node.eval.filter(|_| excluded.is_none() && !beta.is_decisive()) else {
+        if excluded.is_some() || beta.is_decisive() {
             return Ok(None);
-        };
+        }
+        // A shallower search that beat beta by far is nearly as good as a deep one.
+        let far_beyond = Score::estimate(beta.0 + table_cut_margin());
+        if node.entry.depth >= (depth - 4).max(1)
+            && node
+                .entry
+                .beyond(far_beyond)
+                .is_some_and(|score| score >= far_beyond && !score.is_decisive())
+        {
+            return Ok(Some(far_beyond));
+        }
+        let Some(eval) = node.eval else { return Ok(None) };
         // A searched score is a better guess than the evaluation, where its bound allows.
         let guess = node.entry.beyond(eval).filter(|score| !score.is_decisive()).unwrap_or(eval);
 

@@ -50,6 +50,7 @@ pub struct Frame {
     pub mv: Option<Move>,
     pub arrival: Arrival,
     pub is_quiet: bool,
+    pub was_pv: bool,
     /// How many moves have been tried, this one included.
     pub tried: i32,
     /// The plies by which the move's search is reduced.

@@ -66,6 +66,8 @@ tunables! {
     /// Lead over beta that a capture must hold in a shallow search to cut the node.
     probcut_margin = 230 in 120..=400;
     probcut_improving = 55 in 0..=120;
+    /// Lead over beta at which a table score from a shallower search cuts the node.
+    table_cut_margin = 380 in 200..=600;
 
     /// Shortfall from alpha at which quiet moves are skipped: a base, and more for each ply.
     futility_base = 170 in 50..=350;
@@ -89,6 +91,8 @@ tunables! {
     /// Further shortfalls that extend by two plies, and a quiet move by three.
     double_margin = 15 in 0..=60;
     triple_margin = 100 in 30..=250;
+    /// Shortfall of the evaluation from alpha at which a shallow node's table move is extended.
+    lone_move_margin = 40 in 0..=160;
 
     /// A late move's reduction is the base plus the slope times ln(depth) × ln(move number).
     reduction_base = 700 in 0..=1600;
@@ -120,6 +124,8 @@ tunables! {
     penalty_cap = 1400 in 600..=3000;
     /// Percent of a bonus that the opponent's move earns when no reply is good enough.
     unrefuted_share = 60 in 0..=150;
+    /// Percent of a penalty for an early move of the opponent's when a reply is good enough.
+    refuted_share = 50 in 0..=150;
     /// History for each unit by which a quiet move changed the evaluation.
     eval_feedback = 6 in 0..=16;
     /// Ordering bonus for a safe check, and for leaving (not entering) a cheaper piece's attack.
@@ -129,6 +135,7 @@ tunables! {
     /// What a full correction entry adds to the evaluation.
     pawn_correction = 80 in 20..=180;
     piece_correction = 70 in 20..=180;
+    minor_correction = 55 in 0..=160;
     move_correction = 70 in 20..=180;
 
     /// The clock is spread over this many moves.

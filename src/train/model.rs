@@ -1,7 +1,7 @@
 //! The network's loss and gradient.
 //!
-//! The way forward uses the engine's own 16-bit weights and kernel, so training sees the rounding
-//! that play will. The inputs' gradients are 16-bit too, because the time goes on moving rows
+//! The way forward uses the engine's own rounded weights and kernel, so training sees the rounding
+//! that play will. The inputs' gradients are 16-bit, because the time goes on moving rows
 //! through the cache.
 //!
 //! Members of a family differ from their shared board by a few inputs. So the board's rows are
@@ -220,4 +220,47 @@ pub fn nearest(value: f32) -> i16 {
 #[inline(always)]
 fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::optimiser::Optimiser;
+    use super::super::samples::{Label, write_family};
+    use super::*;
+    use crate::Position;
+
+    #[test]
+    fn the_gradient_is_the_slope_of_the_loss() {
+        let start: Position = "r3k3/8/8/3p4/4P3/8/8/4K2R w Kq -".parse().unwrap();
+        let label = |&mv| Label { position: start.after(mv), centipawns: 200 };
+        let labels: Vec<Label> = start.legal_moves().iter().map(label).collect();
+        let mut bytes = Vec::new();
+        write_family(&mut bytes, start.board(), &labels);
+        let family = Family::read(&mut bytes.as_slice()).unwrap();
+
+        let mut optimiser: Box<Optimiser> = bytemuck::zeroed_box();
+        let mut model: Box<Model> = bytemuck::zeroed_box();
+        let mut gradient: Box<Gradient> = bytemuck::zeroed_box();
+        optimiser.randomise(&mut Rng::with_seed(3));
+        optimiser.publish(&mut model);
+        let mut student = Student::new(&model, 1);
+        student.forward(&family);
+        student.backward(&family, &mut gradient);
+
+        // A piece that some members move, one that none does, and the bias.
+        let view = View::new(Color::White, start.king(Color::White));
+        let input = |piece, name: &str| view.input(piece, name.parse().unwrap());
+        for row in [input(Piece::WhiteRook, "h1"), input(Piece::BlackRook, "a8"), view.bias()] {
+            let slopes = gradient.inputs[row].0;
+            let at = (0..WIDTH).max_by_key(|&at| slopes[at].abs()).unwrap();
+            let slope = f32::from(slopes[at]) * model.units.0[at];
+            let mut loss_after = |nudge: i8| {
+                model.weights.inputs[row].0[at] += nudge;
+                Student::new(&model, 1).forward(&family)
+            };
+            let measured = (loss_after(4) - loss_after(-8)) * INPUT_ONE as f32 / 8.0;
+            loss_after(4);
+            assert!((measured / slope - 1.0).abs() < 0.05, "{measured} against {slope}");
+        }
+    }
 }

@@ -7,10 +7,10 @@ use super::model::{Floats, Gradient, Model, nearest};
 use crate::cpu::Cpu;
 use crate::nnue::features::{INPUTS, KING_BUCKETS, OUTPUT_BUCKETS};
 use crate::nnue::format::Weights;
-use crate::nnue::{INPUT_ONE, OUTPUT_ONE, Row, WIDTH};
+use crate::nnue::{INPUT_ONE, InputRow, OUTPUT_ONE, WIDTH};
 
-/// What fits the kernels once rounded. An input's weight is the sum of two clipped parts.
-const INPUT_LIMIT: f32 = 0.99;
+/// What fits the kernels once rounded.
+const INPUT_LIMIT: f32 = 1.0;
 const OUTPUT_LIMIT: f32 = 1.98;
 const MEAN_MEMORY: f32 = 0.9;
 const SQUARE_MEMORY: f32 = 0.999;
@@ -65,15 +65,16 @@ impl Optimiser {
 
     /// Takes over a network's weights. The buckets' mean becomes the shared part.
     pub fn adopt(&mut self, weights: &Weights) {
-        let real = |row: &Row, one: i32| Floats(row.0.map(|weight| f32::from(weight) / one as f32));
+        let real =
+            |row: [i16; WIDTH], one: i32| Floats(row.map(|weight| f32::from(weight) / one as f32));
         for (number, input) in self.inputs.iter_mut().enumerate() {
             let rows = weights.inputs.iter().skip(number).step_by(INPUTS);
             let mut mean = Floats::zeroed();
             for (learner, row) in input.buckets.iter_mut().zip(rows) {
-                learner.weights = real(row, INPUT_ONE);
+                learner.weights = real(row.0.map(i16::from), INPUT_ONE);
                 mean.add(&learner.weights, 1.0 / KING_BUCKETS as f32);
             }
-            input.shared.weights.0 = mean.0.map(|mean| mean.clamp(-INPUT_LIMIT, INPUT_LIMIT));
+            input.shared.weights = mean;
             for learner in &mut input.buckets {
                 learner.weights.add(&input.shared.weights, -1.0);
             }
@@ -81,7 +82,7 @@ impl Optimiser {
         for (learner, row) in
             self.outputs.as_flattened_mut().iter_mut().zip(weights.outputs.as_flattened())
         {
-            learner.weights = real(row, OUTPUT_ONE);
+            learner.weights = real(row.0, OUTPUT_ONE);
         }
         for (bias, &rounded) in self.biases.weights.0.iter_mut().zip(&weights.output_biases) {
             *bias = f32::from(rounded) / INPUT_ONE as f32;
@@ -153,18 +154,19 @@ impl Optimiser {
 }
 
 /// For each input, its row in every king bucket.
-fn rows_by_input(weights: &mut Weights) -> Vec<Vec<&mut Row>> {
-    let mut buckets: Vec<_> = weights.inputs.chunks_mut(INPUTS).map(<[Row]>::iter_mut).collect();
+fn rows_by_input(weights: &mut Weights) -> Vec<Vec<&mut InputRow>> {
+    let mut buckets: Vec<_> = weights.inputs.chunks_mut(INPUTS).map(<[_]>::iter_mut).collect();
     (0..INPUTS).map(|_| buckets.iter_mut().filter_map(Iterator::next).collect()).collect()
 }
 
 impl Input {
     #[inline(always)]
-    fn publish(&self, rows: Vec<&mut Row>) {
+    fn publish(&self, rows: Vec<&mut InputRow>) {
         for (row, own) in rows.into_iter().zip(&self.buckets) {
             for at in 0..WIDTH {
+                let weight = self.shared.weights.0[at] + own.weights.0[at];
                 row.0[at] =
-                    nearest((self.shared.weights.0[at] + own.weights.0[at]) * INPUT_ONE as f32);
+                    nearest(weight.clamp(-INPUT_LIMIT, INPUT_LIMIT) * INPUT_ONE as f32) as i8;
             }
         }
     }

@@ -23,7 +23,7 @@ const STEPS_BETWEEN_CHECKPOINTS: u32 = 2000;
 ///
 /// ```no_run
 /// let (folders, output) = (vec!["data".into()], "new.nnue".into());
-/// let (steps, batch, rate, decay) = (20_000, 4096, 0.0015, 0.05);
+/// let (steps, batch, rate, decay) = (20_000, 8192, 0.002, 0.05);
 /// let run = kouprey::train::Training { folders, output, start: None, steps, batch, rate, decay };
 /// run.run(|status| println!("step {}", status.step))?;
 /// # Ok::<(), kouprey::train::TrainError>(())
