@@ -31,6 +31,11 @@ impl View {
         Self { bucket, flip: mirror | (0o170 * side as u8) }
     }
 
+    #[cfg(feature = "train")]
+    pub fn bucket(self) -> u8 {
+        self.bucket
+    }
+
     /// A number below [`View::COUNT`].
     #[inline(always)]
     pub fn index(self) -> usize {

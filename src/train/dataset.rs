@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::samples::{self, Family};
 use super::{TrainError, at};
 use crate::chess::Color;
-use crate::nnue::features::{INPUTS, View};
+use crate::nnue::features::View;
 
 /// One shard in this many is kept out of training. Shards hold whole games, so the validation
 /// loss cannot be flattered by positions from games that were trained on.
@@ -70,7 +70,7 @@ impl Dataset {
             let family = Family::read(&mut rest).ok_or_else(damaged)?;
             let bucket = |side| {
                 let king = family.shared.king(side).ok_or_else(damaged)?;
-                Ok((View::new(side, king).bias() / INPUTS) as u8)
+                Ok(View::new(side, king).bucket())
             };
             let (white, black) = (bucket(Color::White)?, bucket(Color::Black)?);
             let ticket = Ticket { buckets: [white.min(black), white.max(black)], shard, offset };

@@ -46,6 +46,7 @@ impl Player {
     pub fn new(rng: Rng, network: Option<Network>) -> Self {
         Self { rng, network: network.map(Evaluator::new), visited: Vec::new(), poor: [false; 4096] }
     }
+
     /// Plays one game, and adds a question about `lines` moves for one position in `one_in`.
     pub fn play(&mut self, start: Position, one_in: u32, lines: u8, asked: &mut Vec<Question>) {
         let mut line = vec![start];
@@ -104,8 +105,11 @@ impl Player {
         }
         let (mut moves, mut put_off) = (position.moves_matching(Filter::NOISY), MoveList::new());
         for mv in position.moves_matching(Filter::QUIET) {
-            if self.poor[mv.route()] && self.rng.u8(..6) > 0 { &mut put_off } else { &mut moves }
-                .push(mv);
+            if self.poor[mv.route()] && self.rng.u8(..6) > 0 {
+                put_off.push(mv);
+            } else {
+                moves.push(mv);
+            }
         }
         let (mut best, mut top) = (Vec::<(Move, i32)>::with_capacity(count + 1), -2 * MATE);
         let mut tried = Vec::with_capacity(moves.len() + put_off.len());

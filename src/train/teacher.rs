@@ -125,12 +125,11 @@ fn read_label(report: &str, moves: &str, start: &Position, gloom: i16) -> Option
     }
     let score = score
         .saturating_add(i32::from(gloom) * (position.board().occupied().len() as i32 + 8) / 40);
-    let centipawns =
-        (score as i16).wrapping_mul((start.turn().sign() * position.turn().sign()) as i16);
     let usable = (-LARGEST_SCORE..=LARGEST_SCORE).contains(&score)
         && is_calm(&position)
         && !report.contains("bound");
-    usable.then_some(Label { position, centipawns })
+    let sign = start.turn().sign() * position.turn().sign();
+    usable.then(|| Label { position, centipawns: (score * sign) as i16 })
 }
 
 /// A teacher that sees a piece hanging may count it as won and end its line there. The network
