@@ -6,6 +6,7 @@ Example: scripts/match.py target/release/kouprey stockfish --book openings.epd -
 
 import argparse
 import math
+import os
 import re
 import shlex
 import shutil
@@ -52,10 +53,10 @@ def setting(word: str) -> str:
     name, _, value = word.partition("=")
     if name == "depth":
         return word
-    if name.endswith("File") and not Path(value).is_file():
+    if name.endswith("File") and "Log" not in name and not Path(value).is_file():
         sys.exit(f"{word}: there is no such file")
-    if name.endswith(("File", "Path")) and Path(value).exists():
-        value = str(Path(value).absolute())
+    if name.endswith(("File", "Path")):
+        value = os.pathsep.join(os.path.abspath(part) for part in value.split(os.pathsep) if part)
     return f"option.{name}={value}"
 
 

@@ -60,8 +60,10 @@ def list_tunables(engine: str, skip: str) -> dict[str, Tunable]:
 def main() -> None:
     args = parse_arguments()
     tunables = list_tunables(args.engine, args.skip)
-    state = json.loads(args.state.read_text()) if args.state.exists() else {"rounds": 0}
-    values = {name: state.get(name, tunable.default) for name, tunable in tunables.items()}
+    state: dict[str, float] = {"rounds": 0}
+    state |= {name: tunable.default for name, tunable in tunables.items()}
+    if args.state.exists():
+        state |= json.loads(args.state.read_text())
     lock = threading.Lock()
 
     def play_round(number: int) -> None:
@@ -70,7 +72,7 @@ def main() -> None:
 
         def side(way: int) -> str:
             nudged = (
-                f"{name}={round(tunable.moved(values[name], way * signs[name]))}"
+                f"{name}={round(tunable.moved(state[name], way * signs[name]))}"
                 for name, tunable in tunables.items()
             )
             return " ".join([shlex.quote(args.engine), *nudged])
@@ -82,16 +84,16 @@ def main() -> None:
         lead = 2 * sum(points.values()) - 2
         with lock:
             for name, tunable in tunables.items():
-                values[name] = tunable.moved(values[name], STEP * lead * signs[name])
-            state.update(values, rounds=state["rounds"] + 1)
+                state[name] = tunable.moved(state[name], STEP * lead * signs[name])
+            state["rounds"] += 1
             unfinished = args.state.with_suffix(".unfinished")
             unfinished.write_text(json.dumps(state, indent=1))
             unfinished.replace(args.state)
 
     with ThreadPoolExecutor(args.jobs) as pool:
-        list(pool.map(play_round, range(state["rounds"], args.rounds)))
+        list(pool.map(play_round, range(int(state["rounds"]), args.rounds)))
     for name, tunable in tunables.items():
-        print(f"{name} = {round(values[name])}, from {tunable.default}")
+        print(f"{name} = {round(state[name])}, from {tunable.default}")
 
 
 if __name__ == "__main__":
