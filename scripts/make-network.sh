@@ -24,4 +24,7 @@ kouprey train "$work/second" --output "$work/second.nnue" --steps 10000 --rate 0
 datagen "$work/third" --player "$work/second.nnue" --first 2000 --shards 124
 kouprey train "$work/second" "$work/third" --start "$work/second.nnue" --output "$work/third.nnue" \
   --steps 42000
-echo "If $work/third.nnue wins its match, copy it to src/nnue/kouprey.nnue."
+datagen "$work/fourth" --player "$work/third.nnue" --first 3000 --shards 194
+kouprey train "$work/second" "$work/third" "$work/fourth" --start "$work/third.nnue" \
+  --output "$work/fourth.nnue" --steps 30000 --decay 0.06
+echo "If $work/fourth.nnue wins its match, copy it to src/nnue/kouprey.nnue."

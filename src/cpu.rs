@@ -30,7 +30,8 @@ impl Cpu {
             let bits = has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt");
             if bits && has!("avx2") && has!("fma") {
                 found.push(Self(Isa::Avx2));
-                if has!("avx512f") && has!("avx512bw") && has!("avx512vl") && has!("avx512dq") {
+                let wide = has!("avx512f") && has!("avx512bw") && has!("avx512vl");
+                if wide && has!("avx512dq") && has!("avx512vnni") {
                     found.push(Self(Isa::Avx512));
                 }
             }
@@ -81,7 +82,8 @@ fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512dq,avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512dq,avx512vnni")]
+#[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
 fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
     work()
 }

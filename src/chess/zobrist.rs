@@ -16,10 +16,16 @@ static NUMBERS: [[u64; 64]; Piece::COUNT + 1] = {
 
 pub const BLACK_TO_MOVE: u64 = scramble(1 << 20);
 
+/// One multiplication that lets every bit of `number` stir the high bits.
+#[inline(always)]
+pub const fn spread(number: u64) -> u64 {
+    number.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
 /// The `nth` output of the SplitMix64 generator.
 #[inline(always)]
 pub const fn scramble(nth: u64) -> u64 {
-    let mut bits = nth.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mut bits = spread(nth);
     bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     bits ^ bits >> 31

@@ -4,13 +4,15 @@ use arrayvec::ArrayVec;
 
 use super::features::{View, output_bucket};
 use super::format::Weights;
-use super::{InputRow, LOGIT_ONE, Network, Row, WIDTH};
+use super::{InputRow, Network, Row, WIDTH};
 use crate::chess::{Board, Color, Piece, Played, Position, Role};
 use crate::cpu::Cpu;
 use crate::score::MAX_PLY;
 
 /// The search's units for one unit of the network's output, which is a logit.
-const SCALE: i64 = 380;
+const SCALE: f32 = 380.0;
+/// No score is larger, whatever the weights.
+const LARGEST: i32 = 1 << 16;
 
 /// The network's view of a line of play.
 pub struct Evaluator {
@@ -33,12 +35,8 @@ struct Ply {
 
 impl Evaluator {
     pub fn new(network: Network) -> Self {
-        let mut cache = vec![(Board::empty(), Row::ZERO); View::COUNT];
-        for side in Color::ALL {
-            for view in crate::chess::SquareSet::ALL.map(|king| View::new(side, king)) {
-                cache[view.index()].1.0 = network.0.inputs[view.bias()].0.map(i16::from);
-            }
-        }
+        let bias = |view: View| Row(network.0.inputs[view.bias()].0.map(i16::from));
+        let cache = View::all().map(|view| (Board::empty(), bias(view))).collect();
         Self {
             network,
             sums: bytemuck::zeroed_box(),
@@ -74,9 +72,10 @@ impl Evaluator {
                     self.catch_up(position, side);
                 }
                 let bucket = output_bucket(position.board().occupied().len());
-                let output =
-                    self.network.0.output(cpu, &self.sums[self.top], position.turn(), bucket);
-                (output * SCALE / i64::from(LOGIT_ONE)) as i32
+                let heads =
+                    self.network.0.heads(cpu, &self.sums[self.top], position.turn(), bucket);
+                let logit = self.network.0.mixers[bucket].mix(&heads);
+                ((logit * SCALE) as i32).clamp(-LARGEST, LARGEST)
             },
         )
     }

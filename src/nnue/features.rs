@@ -21,7 +21,11 @@ pub struct View {
 }
 
 impl View {
-    pub const COUNT: usize = 4 * KING_BUCKETS;
+    /// Every view, in the order of [`View::index`].
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..KING_BUCKETS as u8)
+            .flat_map(|bucket| [0, 7, 0o170, 0o177].map(|flip| Self { bucket, flip }))
+    }
 
     #[inline(always)]
     pub fn new(side: Color, king: Square) -> Self {
@@ -36,7 +40,6 @@ impl View {
         self.bucket
     }
 
-    /// A number below [`View::COUNT`].
     #[inline(always)]
     pub fn index(self) -> usize {
         usize::from(self.bucket * 4 + (self.flip >> 6) * 2 + (self.flip & 1))

@@ -1,26 +1,24 @@
 //! The network file.
 //!
 //! A header of the magic number and five little-endian 32-bit words (version, king buckets,
-//! width, output buckets, and the CRC-32 of what follows), then [`Weights`]: the inputs' as
-//! bytes, and the rest as little-endian 16-bit numbers.
+//! width, output buckets, and the CRC-32 of what follows), then [`Weights`], little-endian too.
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::mem::offset_of;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::features::{INPUTS, KING_BUCKETS, OUTPUT_BUCKETS};
-use super::{InputRow, Row, WIDTH};
+use super::mixer::Mixer;
+use super::{ByHead, InputRow, Row, WIDTH};
 use crate::memory::Pages;
 
 const MAGIC: &[u8; 8] = b"KOUPNNUE";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const SHAPE: [u32; 3] = [KING_BUCKETS as u32, WIDTH as u32, OUTPUT_BUCKETS as u32];
 const HEADER_SIZE: usize = MAGIC.len() + 5 * 4;
 const FILE_SIZE: usize = HEADER_SIZE + size_of::<Weights>();
-/// The kernels multiply an output weight by up to 127 in 16 bits.
-const LARGEST_OUTPUT_WEIGHT: i16 = 255;
-const INPUT_BYTES: usize = std::mem::offset_of!(Weights, outputs);
 
 #[cfg(not(evalfile))]
 static EMBEDDED: &[u8] = include_bytes!("kouprey.nnue");
@@ -33,9 +31,8 @@ static EMBEDDED: &[u8] = include_bytes!(env!("EVALFILE"));
 pub struct Weights {
     pub inputs: [InputRow; KING_BUCKETS * INPUTS],
     /// For the side to move, then its opponent.
-    pub outputs: [[Row; 2]; OUTPUT_BUCKETS],
-    /// One for each output bucket, scaled like the inputs; the rest is padding.
-    pub output_biases: [i16; 32],
+    pub outputs: [ByHead<Row>; OUTPUT_BUCKETS],
+    pub mixers: [Mixer; OUTPUT_BUCKETS],
 }
 
 /// Why a network could not be loaded.
@@ -64,8 +61,8 @@ pub enum NetworkError {
     /// It is damaged.
     #[error("its checksum does not match, so it is damaged")]
     Checksum,
-    /// It would overflow.
-    #[error("it has an output weight beyond {LARGEST_OUTPUT_WEIGHT}")]
+    /// It could not give a score.
+    #[error("it has a weight that is infinite or not a number")]
     Weight,
 }
 
@@ -120,8 +117,8 @@ impl Network {
         let mut weights = Pages::<Weights>::one()?;
         bytemuck::bytes_of_mut(&mut *weights).copy_from_slice(body);
         swap_if_big_endian(bytemuck::bytes_of_mut(&mut *weights));
-        let mut outputs = weights.outputs.as_flattened().iter().flat_map(|row| &row.0);
-        if outputs.any(|weight| weight.saturating_abs() > LARGEST_OUTPUT_WEIGHT) {
+        if !bytemuck::cast_slice::<_, f32>(&weights.mixers).iter().all(|weight| weight.is_finite())
+        {
             return Err(NetworkError::Weight);
         }
         Ok(Self(Arc::new(weights)))
@@ -129,8 +126,12 @@ impl Network {
 }
 
 fn swap_if_big_endian(weights: &mut [u8]) {
-    for pair in weights[INPUT_BYTES..].as_chunks_mut().0 {
-        *pair = i16::from_le_bytes(*pair).to_ne_bytes();
+    let (whole, mixers) = weights.split_at_mut(offset_of!(Weights, mixers));
+    for bytes in whole[offset_of!(Weights, outputs)..].as_chunks_mut().0 {
+        *bytes = i16::from_le_bytes(*bytes).to_ne_bytes();
+    }
+    for bytes in mixers.as_chunks_mut().0 {
+        *bytes = u32::from_le_bytes(*bytes).to_ne_bytes();
     }
 }
 
@@ -163,14 +164,14 @@ mod tests {
             Network::from_bytes(&bytes).err()
         };
         assert!(matches!(flipped(0), Some(NetworkError::Magic)));
-        assert!(matches!(flipped(8), Some(NetworkError::Version(0))));
+        assert!(matches!(flipped(8), Some(NetworkError::Version(1))));
         assert!(matches!(flipped(16), Some(NetworkError::Shape(_))));
         assert!(matches!(flipped(100_000), Some(NetworkError::Checksum)));
         for length in [8, 20, FILE_SIZE - 1] {
             assert!(matches!(Network::from_bytes(&EMBEDDED[..length]), Err(NetworkError::Size)));
         }
         let mut weights = Pages::<Weights>::one().unwrap();
-        weights.outputs[3][1].0[7] = i16::MIN;
+        weights.mixers[3].gates.biases[7] = f32::NAN;
         assert!(matches!(Network::from_bytes(&weights.encode()), Err(NetworkError::Weight)));
     }
 }

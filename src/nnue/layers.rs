@@ -1,7 +1,8 @@
-//! The network's two layers, as playing and training both run them.
+//! The network's layers, as playing and training both run them.
 
 use super::format::Weights;
-use super::{INPUT_ONE, OUTPUT_ONE, Row, kernels};
+use super::mixer::Heads;
+use super::{HEADS, INPUT_ONE, OUTPUT_ONE, Row, kernels};
 use crate::chess::Color;
 use crate::cpu::Cpu;
 
@@ -25,13 +26,16 @@ impl Weights {
         }
     }
 
-    /// The value of White's and Black's sums for the side to move, where [`super::LOGIT_ONE`] is
-    /// one logit of winning chances.
+    /// What the mixer is given for White's and Black's sums.
     #[inline(always)]
-    pub fn output(&self, cpu: Cpu, sums: &[Row; 2], turn: Color, bucket: usize) -> i64 {
+    pub fn heads(&self, cpu: Cpu, sums: &[Row; 2], turn: Color, bucket: usize) -> Heads {
+        const UNIT: f32 = 1.0 / (INPUT_ONE * INPUT_ONE * OUTPUT_ONE) as f32;
         let values = [&sums[turn.index()], &sums[(!turn).index()]];
         let squares = kernels::weighed_squares(cpu, values, &self.outputs[bucket]);
-        i64::from(squares)
-            + i64::from(self.output_biases[bucket]) * i64::from(INPUT_ONE * OUTPUT_ONE)
+        let mut heads = Heads::default();
+        for at in 0..2 * HEADS {
+            heads.as_flattened_mut()[at] = squares.as_flattened()[at] as f32 * UNIT;
+        }
+        heads
     }
 }

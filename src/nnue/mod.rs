@@ -2,24 +2,27 @@
 //!
 //! Each side sees the board as a few active inputs ([`features`]), whose rows of weights add up
 //! to its *accumulator*. A move changes at most four inputs, so the sum is updated, not redone
-//! ([`accumulator`]). The two sums are clipped, squared and weighed into one score ([`kernels`]).
+//! ([`accumulator`]). Each sum is clipped, squared and weighed into a few *heads* ([`kernels`]), and
+//! those are mixed into one score ([`mixer`]).
 
 mod accumulator;
 pub mod features;
 pub mod format;
 mod kernels;
 mod layers;
+pub mod mixer;
 
 pub use accumulator::Evaluator;
 pub use format::{Network, NetworkError};
+pub use kernels::ByHead;
 
 /// Values in each side's accumulator.
 pub const WIDTH: usize = 768;
+/// The numbers that each side's accumulator is weighed into.
+pub const HEADS: usize = 4;
 /// The whole number that stands for 1.0 in an accumulator, and in an output weight.
 pub const INPUT_ONE: i32 = 127;
-pub const OUTPUT_ONE: i32 = 128;
-/// The same for the network's output.
-pub const LOGIT_ONE: i32 = INPUT_ONE * INPUT_ONE * OUTPUT_ONE;
+pub const OUTPUT_ONE: i32 = 512;
 
 /// One input's weights. Fetching rows takes longer than adding them, so they are kept small.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]

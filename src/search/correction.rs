@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 
 use super::history::{Arrival, damped};
 use super::tunables::*;
-use crate::chess::{Board, Color, Position, Role};
+use crate::chess::{Board, Color, Position, Role, zobrist};
 use crate::memory::Pages;
 
 const SLOTS: usize = 16_384;
@@ -28,7 +28,7 @@ pub struct Corrections(Pages<Tables>);
 fn minor_key(board: &Board) -> u64 {
     let minors = board.role(Role::Knight) | board.role(Role::Bishop) | board.role(Role::King);
     let mixed = minors.0 ^ (minors & board.side(Color::White)).0.rotate_left(29);
-    mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2())
+    zobrist::spread(mixed) >> (64 - SLOTS.ilog2())
 }
 
 impl Corrections {

@@ -71,7 +71,7 @@ pub struct Table {
 /// Near the fifty-move limit the same placement is a different problem, so it gets another key.
 #[inline(always)]
 fn key_with_clock(key: u64, halfmove_clock: u32) -> u64 {
-    key ^ zobrist::scramble(u64::from(halfmove_clock.saturating_sub(8) / 8))
+    key ^ zobrist::spread(u64::from(halfmove_clock.saturating_sub(8) / 8))
 }
 
 impl Table {

@@ -139,9 +139,9 @@ tunables! {
     move_correction = 70 in 20..=180;
 
     /// The clock is spread over this many moves.
-    moves_ahead = 24 in 14..=36;
+    moves_ahead = 21 in 14..=36;
     /// The rest are percentages. The soft limit, of an even share of the time.
-    soft_time = 66 in 40..=100;
+    soft_time = 70 in 40..=100;
     increment_share = 70 in 50..=100;
     /// The hard limit, of the whole clock.
     hard_time = 65 in 35..=78;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::samples::{self, Family};
 use super::{TrainError, at};
 use crate::chess::Color;
-use crate::nnue::features::View;
+use crate::nnue::features::{KING_BUCKETS, View, output_bucket};
 
 /// One shard in this many is kept out of training. Shards hold whole games, so the validation
 /// loss cannot be flattered by positions from games that were trained on.
@@ -16,6 +16,7 @@ const VALIDATE_ONE_IN: usize = 100;
 /// keeps those weights in the cache.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ticket {
+    /// Both kings' buckets, then the output bucket.
     buckets: [u8; 2],
     shard: u16,
     pub offset: u32,
@@ -73,7 +74,9 @@ impl Dataset {
                 Ok(View::new(side, king).bucket())
             };
             let (white, black) = (bucket(Color::White)?, bucket(Color::Black)?);
-            let ticket = Ticket { buckets: [white.min(black), white.max(black)], shard, offset };
+            let kings = white.min(black) * KING_BUCKETS as u8 + white.max(black);
+            let output = output_bucket(family.shared.occupied().len()) as u8;
+            let ticket = Ticket { buckets: [kings, output], shard, offset };
             if validate {
                 self.validation.push(ticket);
             } else {

@@ -6,6 +6,7 @@ mod games;
 mod model;
 mod optimiser;
 mod samples;
+mod slopes;
 mod teacher;
 mod trainer;
 

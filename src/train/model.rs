@@ -13,11 +13,13 @@ use bytemuck::{Pod, Zeroable};
 use fastrand::Rng;
 
 use super::samples::{Family, MAX_MEMBERS, Member};
+use super::slopes::{differentiate, unmix};
 use crate::chess::{Board, Color, Piece, Role};
 use crate::cpu::Cpu;
 use crate::nnue::features::{INPUTS, KING_BUCKETS, OUTPUT_BUCKETS, View, output_bucket};
 use crate::nnue::format::Weights;
-use crate::nnue::{INPUT_ONE, LOGIT_ONE, Row, WIDTH};
+use crate::nnue::mixer::{Heads, Mixer};
+use crate::nnue::{ByHead, Row, WIDTH};
 
 /// The teacher's centipawns for one logit of winning chances.
 const CENTIPAWNS_PER_LOGIT: f32 = 130.0;
@@ -26,11 +28,23 @@ const CENTIPAWNS_PER_LOGIT: f32 = 130.0;
 #[repr(C, align(64))]
 pub struct Floats(pub [f32; WIDTH]);
 
+/// A mixer is kept at the start of a row, so that the optimiser need know only rows.
+impl Floats {
+    pub fn as_mixer(&self) -> &Mixer {
+        bytemuck::from_bytes(&bytemuck::bytes_of(self)[..size_of::<Mixer>()])
+    }
+
+    #[inline(always)]
+    pub fn as_mixer_mut(&mut self) -> &mut Mixer {
+        bytemuck::from_bytes_mut(&mut bytemuck::bytes_of_mut(self)[..size_of::<Mixer>()])
+    }
+}
+
 #[derive(Clone, Copy, Zeroable)]
 pub struct Model {
     pub weights: Weights,
     /// The output weights before rounding, divided by `units`.
-    pub leverage: [[Floats; 2]; OUTPUT_BUCKETS],
+    pub leverage: [ByHead<Floats>; OUTPUT_BUCKETS],
     /// What a 1 stands for in each column of [`Gradient::inputs`].
     pub units: Floats,
 }
@@ -38,9 +52,8 @@ pub struct Model {
 #[derive(Clone, Copy, Zeroable)]
 pub struct Gradient {
     pub inputs: [Row; KING_BUCKETS * INPUTS],
-    pub outputs: [[Floats; 2]; OUTPUT_BUCKETS],
-    /// Only the first [`OUTPUT_BUCKETS`] are used.
-    pub biases: Floats,
+    pub outputs: [ByHead<Floats>; OUTPUT_BUCKETS],
+    pub mixers: [Floats; OUTPUT_BUCKETS],
 }
 
 /// One side's accumulator, as rows to add to and take from the shared board's or from nothing.
@@ -94,6 +107,7 @@ struct Trace {
     recipes: [Recipe; 2],
     sums: [Row; 2],
     bucket: usize,
+    heads: Heads,
     guess: f32,
     error: f32,
 }
@@ -134,8 +148,8 @@ impl<'a> Student<'a> {
             let Recipe { on_shared, added, removed } = &trace.recipes[0];
             let rows = added.len() + usize::from(*on_shared) * self.shared[0].added.len();
             trace.bucket = output_bucket((rows - 1).saturating_sub(removed.len()));
-            let output = weights.output(self.cpu, &trace.sums, member.turn, trace.bucket);
-            trace.guess = sigmoid(output as f32 / LOGIT_ONE as f32);
+            trace.heads = weights.heads(self.cpu, &trace.sums, member.turn, trace.bucket);
+            trace.guess = sigmoid(weights.mixers[trace.bucket].mix(&trace.heads));
             trace.error =
                 trace.guess - sigmoid(f32::from(member.centipawns) / CENTIPAWNS_PER_LOGIT);
             loss += trace.error * trace.error;
@@ -147,25 +161,29 @@ impl<'a> Student<'a> {
     #[inline(always)]
     pub fn backward(&mut self, family: &Family, gradient: &mut Gradient) {
         let traces = &mut self.traces[..family.members.len()];
-
-        let mut shared_slopes = [Row::default(); 2];
-        for (member, trace) in family.members.iter().zip(traces) {
+        let mut head_slopes = [Heads::default(); MAX_MEMBERS];
+        for (trace, head_slopes) in traces.iter().zip(&mut head_slopes) {
             let slope = 2.0 * trace.error * trace.guess * (1.0 - trace.guess);
-            gradient.biases.0[trace.bucket] += slope;
-            let dither = self.rng.f32() - 0.5;
-            for (at, values) in trace.sums.iter_mut().enumerate() {
-                let row = at ^ member.turn.index();
+            let mixer = &self.model.weights.mixers[trace.bucket];
+            *head_slopes =
+                unmix(mixer, &trace.heads, slope, gradient.mixers[trace.bucket].as_mixer_mut());
+        }
+        // One side at a time, so that its output weights stay in the fastest cache.
+        for (at, shared) in self.shared.iter().enumerate() {
+            let mut shared_slopes = Row::ZERO;
+            for ((member, trace), slopes) in
+                family.members.iter().zip(&mut *traces).zip(&head_slopes)
+            {
+                let (values, row) = (&mut trace.sums[at], at ^ member.turn.index());
                 let leverage = &self.model.leverage[trace.bucket][row];
                 let output_slopes = &mut gradient.outputs[trace.bucket][row];
-                differentiate(values, slope, dither, leverage, output_slopes);
+                differentiate(values, slopes[row], self.rng.f32() - 0.5, leverage, output_slopes);
                 gradient.distribute(&trace.recipes[at], values);
                 if trace.recipes[at].on_shared {
-                    gather(&mut shared_slopes[at], values, i16::saturating_add);
+                    gather(&mut shared_slopes, values, i16::saturating_add);
                 }
             }
-        }
-        for (recipe, slopes) in self.shared.iter().zip(&shared_slopes) {
-            gradient.distribute(recipe, slopes);
+            gradient.distribute(shared, &shared_slopes);
         }
     }
 }
@@ -191,32 +209,6 @@ fn gather(sum: &mut Row, slopes: &Row, operation: impl Fn(i16, i16) -> i16) {
     }
 }
 
-/// Replaces an accumulator by its gradient, and adds the output weights' gradient to theirs.
-/// `dither` is random, so that slopes too small to round up still count on average.
-#[inline(always)]
-fn differentiate(
-    values: &mut Row,
-    slope: f32,
-    dither: f32,
-    leverage: &Floats,
-    output_slopes: &mut Floats,
-) {
-    const ONE: f32 = INPUT_ONE as f32;
-    let (by_square, by_value) = (slope / (ONE * ONE), 2.0 * slope / ONE);
-    for at in 0..WIDTH {
-        let value = f32::from(values.0[at].clamp(0, INPUT_ONE as i16));
-        output_slopes.0[at] = (by_square * value).mul_add(value, output_slopes.0[at]);
-        let rising = if value < ONE { by_value * value } else { 0.0 };
-        values.0[at] = nearest(rising.mul_add(leverage.0[at], dither));
-    }
-}
-
-/// Rounds far faster than a cast: in a float this large, the last bits are the whole part.
-#[inline(always)]
-pub fn nearest(value: f32) -> i16 {
-    (value + (3 << 22) as f32).to_bits() as i16
-}
-
 #[inline(always)]
 fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
@@ -228,6 +220,7 @@ mod tests {
     use super::super::samples::{Label, write_family};
     use super::*;
     use crate::Position;
+    use crate::nnue::{INPUT_ONE, OUTPUT_ONE};
 
     #[test]
     fn the_gradient_is_the_slope_of_the_loss() {
@@ -243,6 +236,10 @@ mod tests {
         let mut gradient: Box<Gradient> = bytemuck::zeroed_box();
         optimiser.randomise(&mut Rng::with_seed(3));
         optimiser.publish(&mut model);
+        // Larger terms, so that their rounding does not drown a small nudge.
+        let bucket = output_bucket(start.board().occupied().len());
+        let values = model.weights.mixers[bucket].values.weights.as_flattened_mut();
+        values.as_flattened_mut().iter_mut().for_each(|weight| *weight *= 16.0);
         let mut student = Student::new(&model, 1);
         student.forward(&family);
         student.backward(&family, &mut gradient);
@@ -262,5 +259,28 @@ mod tests {
             loss_after(4);
             assert!((measured / slope - 1.0).abs() < 0.05, "{measured} against {slope}");
         }
+
+        // The mixer's steepest gate and value, and the steepest weight of the last head.
+        let check = |slopes: &[f32], nudge: &dyn Fn(&mut Weights, usize, f32)| {
+            let at = (0..slopes.len()).max_by_key(|&at| slopes[at].abs().to_bits()).unwrap();
+            let loss_after = |change: f32| {
+                let mut nudged: Box<Model> = bytemuck::zeroed_box();
+                bytemuck::bytes_of_mut(&mut nudged.weights)
+                    .copy_from_slice(bytemuck::bytes_of(&model.weights));
+                nudge(&mut nudged.weights, at, change);
+                Student::new(&nudged, 1).forward(&family)
+            };
+            let measured = (loss_after(1.0 / 64.0) - loss_after(-1.0 / 64.0)) * 32.0;
+            assert!((measured / slopes[at] - 1.0).abs() < 0.05, "{measured} for {}", slopes[at]);
+        };
+        check(&gradient.mixers[bucket].as_mixer().gates.weights[0][2], &|weights, at, change| {
+            weights.mixers[bucket].gates.weights[0][2][at] += change;
+        });
+        check(&gradient.mixers[bucket].as_mixer().values.biases, &|weights, at, change| {
+            weights.mixers[bucket].values.biases[at] += change;
+        });
+        check(&gradient.outputs[bucket][1][3].0, &|weights, at, change| {
+            weights.outputs[bucket][1][3].0[at] += (change * OUTPUT_ONE as f32) as i16;
+        });
     }
 }

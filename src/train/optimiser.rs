@@ -3,15 +3,16 @@
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
-use super::model::{Floats, Gradient, Model, nearest};
+use super::model::{Floats, Gradient, Model};
 use crate::cpu::Cpu;
 use crate::nnue::features::{INPUTS, KING_BUCKETS, OUTPUT_BUCKETS};
 use crate::nnue::format::Weights;
-use crate::nnue::{INPUT_ONE, InputRow, OUTPUT_ONE, WIDTH};
+use crate::nnue::mixer::nearest;
+use crate::nnue::{ByHead, HEADS, INPUT_ONE, InputRow, OUTPUT_ONE, WIDTH};
 
-/// What fits the kernels once rounded.
+/// Once rounded, these fit 8 and 16 bits.
 const INPUT_LIMIT: f32 = 1.0;
-const OUTPUT_LIMIT: f32 = 1.98;
+const OUTPUT_LIMIT: f32 = 8.0;
 const MEAN_MEMORY: f32 = 0.9;
 const SQUARE_MEMORY: f32 = 0.999;
 /// A king bucket's own part has less data behind it, so it decays this many times as fast.
@@ -42,8 +43,8 @@ struct Input {
 #[repr(C)]
 pub struct Optimiser {
     inputs: [Input; INPUTS],
-    outputs: [[Learner; 2]; OUTPUT_BUCKETS],
-    biases: Learner,
+    outputs: [ByHead<Learner>; OUTPUT_BUCKETS],
+    mixers: [Learner; OUTPUT_BUCKETS],
 }
 
 /// The size of one step.
@@ -58,8 +59,15 @@ pub struct Pace {
 impl Optimiser {
     pub fn randomise(&mut self, rng: &mut fastrand::Rng) {
         let inputs = self.inputs.iter_mut().map(|input| &mut input.shared);
-        for learner in inputs.chain(self.outputs.as_flattened_mut()) {
+        for learner in inputs.chain(flat_mut(&mut self.outputs)) {
             learner.weights.0.fill_with(|| 0.16 * (rng.f32() - 0.5));
+        }
+        for learner in &mut self.mixers {
+            let mixer = learner.weights.as_mixer_mut();
+            for weights in mixer.gates.weights.iter_mut().chain(&mut mixer.values.weights) {
+                weights.as_flattened_mut().fill_with(|| 0.5 * (rng.f32() - 0.5));
+            }
+            mixer.gates.biases.fill(0.5);
         }
     }
 
@@ -79,13 +87,12 @@ impl Optimiser {
                 learner.weights.add(&input.shared.weights, -1.0);
             }
         }
-        for (learner, row) in
-            self.outputs.as_flattened_mut().iter_mut().zip(weights.outputs.as_flattened())
-        {
+        let learners = flat_mut(&mut self.outputs);
+        for (learner, row) in learners.iter_mut().zip(flat(&weights.outputs)) {
             learner.weights = real(row.0, OUTPUT_ONE);
         }
-        for (bias, &rounded) in self.biases.weights.0.iter_mut().zip(&weights.output_biases) {
-            *bias = f32::from(rounded) / INPUT_ONE as f32;
+        for (learner, mixer) in self.mixers.iter_mut().zip(&weights.mixers) {
+            *learner.weights.as_mixer_mut() = *mixer;
         }
     }
 
@@ -120,10 +127,12 @@ impl Optimiser {
             gradients.iter().for_each(|part| total.add(pick(part), 1.0));
             total
         };
-        for (row, learner) in self.outputs.as_flattened_mut().iter_mut().enumerate() {
-            learner.step(&total(&|part| &part.outputs.as_flattened()[row]), pace, OUTPUT_LIMIT);
+        for (row, learner) in flat_mut(&mut self.outputs).iter_mut().enumerate() {
+            learner.step(&total(&|part| &flat(&part.outputs)[row]), pace, OUTPUT_LIMIT);
         }
-        self.biases.step(&total(&|part| &part.biases), pace, OUTPUT_LIMIT);
+        for (bucket, learner) in self.mixers.iter_mut().enumerate() {
+            learner.step(&total(&|part| &part.mixers[bucket]), pace, OUTPUT_LIMIT);
+        }
         self.publish_outputs(model);
     }
 
@@ -136,21 +145,30 @@ impl Optimiser {
     }
 
     fn publish_outputs(&self, model: &mut Model) {
-        let learners = self.outputs.as_flattened();
+        let learners = flat(&self.outputs);
         for (at, unit) in model.units.0.iter_mut().enumerate() {
             let squares: f32 = learners.iter().map(|learner| learner.weights.0[at].powi(2)).sum();
-            *unit = (squares / learners.len() as f32).sqrt().max(1e-3) / RESOLUTION;
+            *unit = (squares / (learners.len() / HEADS) as f32).sqrt().max(1e-3) / RESOLUTION;
         }
         for (row, Learner { weights, .. }) in learners.iter().enumerate() {
-            model.weights.outputs.as_flattened_mut()[row].0 =
-                weights.0.map(|weight| nearest(weight * OUTPUT_ONE as f32));
-            model.leverage.as_flattened_mut()[row].0 =
+            flat_mut(&mut model.weights.outputs)[row].0 =
+                weights.0.map(|weight| nearest(weight * OUTPUT_ONE as f32) as i16);
+            flat_mut(&mut model.leverage)[row].0 =
                 std::array::from_fn(|at| weights.0[at] / model.units.0[at]);
         }
-        for (rounded, bias) in model.weights.output_biases.iter_mut().zip(self.biases.weights.0) {
-            *rounded = nearest(bias * INPUT_ONE as f32);
+        for (mixer, learner) in model.weights.mixers.iter_mut().zip(&self.mixers) {
+            *mixer = *learner.weights.as_mixer();
         }
     }
+}
+
+/// The rows of every output bucket, side and head.
+fn flat<T>(outputs: &[ByHead<T>]) -> &[T] {
+    outputs.as_flattened().as_flattened()
+}
+
+fn flat_mut<T>(outputs: &mut [ByHead<T>]) -> &mut [T] {
+    outputs.as_flattened_mut().as_flattened_mut()
 }
 
 /// For each input, its row in every king bucket.
