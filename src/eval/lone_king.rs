@@ -1,8 +1,9 @@
 //! Mating a bare king. To the network all such positions are simply won, so it cannot tell which
 //! of them are nearer to mate.
 
+use super::rout::material;
 use super::terms::centrality;
-use crate::chess::{Color, Position, Role, SquareSet, exchange_value};
+use crate::chess::{Color, Position, Role, SquareSet};
 
 /// Above what the network gives a won position, so that reaching one of these is progress.
 const WON: i32 = 6000;
@@ -33,10 +34,7 @@ fn hunt(position: &Position, loser: Color) -> Option<i32> {
     if position.turn() == loser && !position.in_check() && position.count_moves() == 0 {
         return Some(0);
     }
-    let material: i32 = Role::ALL
-        .into_iter()
-        .map(|role| exchange_value(role) * board.role(role).len() as i32)
-        .sum();
+    let material = material(position, !loser);
     let advance: i32 =
         board.role(Role::Pawn).map(|pawn| 10 * i32::from(pawn.seen_by(!loser).rank())).sum();
     Some(

@@ -2,10 +2,12 @@
 //! explains a position where the network can only give a number.
 
 mod lone_king;
+mod rout;
 mod terms;
 
 use crate::chess::{Color, Position, Role};
 pub use lone_king::lone_king;
+pub use rout::with_spoils;
 use terms::Phased;
 
 /// The names of the terms, in the order of [`explain`].

@@ -189,7 +189,7 @@ impl<'a> Searcher<'a> {
         let scaled =
             self.evaluator.evaluate(self.cpu, position) * (bare_scale() + 4 * material) / 1024;
         Score::estimate(
-            scaled
+            eval::with_spoils(position, scaled)
                 + self.job.request.level.as_ref().map_or(0, |level| level.misjudgement(position)),
         )
         .0

@@ -41,7 +41,7 @@ pub fn evaluation(position: &Position, network: &Network) -> String {
     );
     let _ = write!(
         text,
-        "  {:<16}{:+7.2}  (what the search uses)",
+        "  {:<16}{:+7.2}  (what the search starts from)",
         "network",
         f64::from(score.centipawns()) / 100.0
     );

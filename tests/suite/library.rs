@@ -2,7 +2,7 @@
 
 use kouprey::{
     Board, Color, Engine, Gait, Game, GameResult, IllegalMove, Level, Limits, MoveError, Outcome,
-    Piece, Position, Request, Square, SquareSet,
+    Piece, Position, Request, Score, Square, SquareSet,
 };
 
 fn square(name: &str) -> Square {
@@ -200,6 +200,16 @@ fn a_bare_king_is_mated_with_queen_rook_or_bishop_and_knight() {
         }
         assert_eq!(game.result(), GameResult::WhiteWins, "{}", game.pgn());
     }
+}
+
+#[test]
+fn a_larger_lead_scores_higher_even_when_both_are_won() {
+    let scores = ["R7", "Q7", "QR6", "QQR5"].map(|pieces| {
+        let position: Position = format!("8/7p/7k/8/8/8/{pieces}/4K3 w - -").parse().unwrap();
+        Engine::new().unwrap().search(Request::new(position, Limits::depth(1))).wait().score()
+    });
+    let rises = |pair: &[Score]| pair[1].centipawns() > pair[0].centipawns() + 150;
+    assert!(scores.windows(2).all(rises), "{scores:?}");
 }
 
 #[test]
