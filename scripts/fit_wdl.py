@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Fit the win/draw/loss curve of src/score.rs to Kouprey's games against itself.
+"""Fit the win/draw/loss curve of src/score.rs to Kouprey's games against an equal.
 
-Play the games with `scripts/match.py --pgn FILE`, using a build of the present source.
+Play the games with `scripts/match.py --pgn FILE`, with a build of the present source as the first
+engine. Only its scores are read, because another engine's are on another scale.
 """
 
 import argparse
@@ -16,15 +17,15 @@ LARGEST = 400
 
 
 def observations(pgn: str) -> Counter[tuple[int, int]]:
-    """Count each centipawn score with how the game went (1, 0 or -1) for the side that gave it."""
+    """Count the first engine's centipawn scores, each with how the game went for it: 1, 0 or -1."""
     seen: Counter[tuple[int, int]] = Counter()
     for game in pgn.split("[Event ")[1:]:
+        is_white = '[White "first"]' in game
         result = {"1-0": 1, "0-1": -1}.get(re.findall(r'\[Result "(.*)"', game)[0], 0)
-        if re.search(r'\[FEN "\S+ b ', game):
-            result = -result
-        for ply, score in enumerate(re.findall(r"\{([-+]?[\d.M]+)/\d+", game)):
+        moves_second = is_white == bool(re.search(r'\[FEN "\S+ b ', game))
+        for score in re.findall(r"\{([-+]?[\d.M]+)/\d+", game)[moves_second::2]:
             if "M" not in score and abs(centipawns := round(100 * float(score))) <= LARGEST:
-                seen[centipawns, result * (-1) ** ply] += 1
+                seen[centipawns, result if is_white else -result] += 1
     return seen
 
 
@@ -41,6 +42,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pgn", type=Path)
     seen = observations(parser.parse_args().pgn.read_text())
+    if not seen:
+        parser.error("the file has no scores in comments such as {+0.25/12}")
     centre, spread, step = 100.0, 40.0, 16.0
     while step > 0.1:
         steps = [(0.0, 0.0), (step, 0.0), (-step, 0.0), (0.0, step), (0.0, -step)]

@@ -6,10 +6,10 @@ use std::ops::{Add, Neg, Sub};
 /// The most half-moves that a search looks ahead.
 pub(crate) const MAX_PLY: usize = 240;
 
-/// The score at which Kouprey wins half its games against itself, shown as 100 centipawns, and
+/// The score at which Kouprey wins half its games against an equal, shown as 100 centipawns, and
 /// the width of the logistic curve around it. `scripts/fit_wdl.py` fits both.
-const EVEN_CHANCE: f64 = 297.0;
-const SPREAD: f64 = 95.0;
+const EVEN_CHANCE: f64 = 249.0;
+const SPREAD: f64 = 84.0;
 
 /// How good a position is for one side. Larger is better; `-score` is the other side's view.
 ///
@@ -105,7 +105,7 @@ impl Score {
         }
     }
 
-    /// The chances of a win, a draw and a loss in Kouprey's games against itself, per mille.
+    /// The chances of a win, a draw and a loss in a game against an equal, per mille.
     pub fn wdl(self) -> [u16; 3] {
         let wins = |units: i32| {
             (1000.0 / (1.0 + ((EVEN_CHANCE - f64::from(units)) / SPREAD).exp())).round() as u16
