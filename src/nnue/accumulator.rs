@@ -123,7 +123,8 @@ impl Evaluator {
         }
         let fresh = &mut self.sums[self.top][side.index()];
         self.network.0.sum(sum, &added, &removed, fresh);
-        (*cached, *sum) = (*board, *fresh);
+        *cached = *board;
+        *sum = *fresh;
         self.plies[self.top].ready[side.index()] = true;
     }
 }

@@ -2,7 +2,8 @@
 
 use bytemuck::Zeroable;
 
-use crate::chess::{Color, Move, Piece, Position, Square, SquareSet};
+use crate::chess::{Color, Move, Piece, Position, Role, Square, SquareSet};
+use crate::cpu::prefetch;
 
 const LIMIT: i32 = 16_384;
 const PAWN_SLOTS: usize = 256;
@@ -105,6 +106,19 @@ impl Histories {
         self.quiet[context.position.turn().index()][danger(context.attacked, mv)][mv.route()].get()
             + self.continuation[context.earlier[0].index()][arrival].get()
             + self.continuation[context.earlier[1].index()][arrival].get()
+    }
+
+    /// Starts fetching what the node's quiet moves will be ordered by.
+    #[inline(always)]
+    pub fn prefetch_quiet(&self, context: &Context) {
+        let [last, ours, older] = context.earlier.map(|before| &self.continuation[before.index()]);
+        for role in Role::ALL {
+            let first = Piece::new(context.position.turn(), role).index() * 64;
+            for row in [last, ours, older, &self.pawns[context.pawn_slot()]] {
+                prefetch(&row[first]);
+                prefetch(&row[first + 32]);
+            }
+        }
     }
 
     /// All of a quiet move's history, for ordering.

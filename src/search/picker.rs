@@ -185,6 +185,7 @@ fn list_quiet(
     threats: &Threats,
 ) {
     let (position, first) = (context.position, moves.len());
+    histories.prefetch_quiet(context);
     position.generate(
         Filter::QUIET,
         &mut Each(

@@ -64,6 +64,7 @@ pub fn checking_squares(position: &Position) -> [SquareSet; 6] {
 /// Whether the moved piece itself would give check.
 #[inline(always)]
 pub fn checks_directly(position: &Position, mv: Move) -> bool {
-    let attacked = attacks::of(position.mover(mv), mv.to(), position.board().occupied());
-    attacked.contains(position.king(!position.turn()))
+    let king = position.king(!position.turn());
+    attacks::unblocked(position.mover(mv), mv.to()).contains(king)
+        && !attacks::between(mv.to(), king).meets(position.board().occupied())
 }
