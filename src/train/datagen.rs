@@ -122,6 +122,8 @@ impl Datagen {
             let start = self.openings.pick(&mut rng);
             player.play(start, self.one_in.max(1), self.lines.max(1), &mut asked);
         }
+        // Or what the teacher learned from one position would colour the next of the same game.
+        rng.shuffle(&mut asked);
         let (mut families, mut labels) = (Vec::new(), 0);
         for (question, members) in asked.iter().zip(teacher.label(&asked)?) {
             if !members.is_empty() {

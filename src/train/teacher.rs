@@ -14,6 +14,9 @@ use crate::chess::{Move, Position, Role, Setup, Variant, exchange_value};
 
 /// Beyond this many centipawns a score teaches nothing more.
 const LARGEST_SCORE: i32 = 2000;
+/// The teacher is told to forget after this many questions. An engine corrects its evaluation by
+/// what its searches find, and from searches of a few poor moves it learns nonsense.
+const MEMORY: usize = 50;
 
 /// A position and the moves to score in it. Naming them halves the teacher's work. It also keeps
 /// the labels fair: among the teacher's own best moves, its overestimates would be too common.
@@ -58,15 +61,7 @@ impl Teacher {
     /// For each question, the quiet ends of the teacher's lines, with their scores. All are sent
     /// at once, so that neither side waits for the other.
     pub fn label(&mut self, asked: &[Question]) -> Result<Vec<Vec<Label>>, TrainError> {
-        let mut questions = String::new();
-        for Question { position, moves } in asked {
-            // The network does not see the fifty-move counter, so the teacher must not either.
-            let fresh =
-                Position::new(Setup { halfmove_clock: 0, ..position.setup() }).unwrap_or(*position);
-            let moves: Vec<_> = moves.iter().map(|mv| mv.coordinates(Variant::Chess960)).collect();
-            let (fen, depth, moves) = (fresh.shredder_fen(), self.depth, moves.join(" "));
-            let _ = writeln!(questions, "position fen {fen}\ngo depth {depth} searchmoves {moves}");
-        }
+        let questions = script(asked, self.depth);
         let Self { path, process, input, output, gloom, .. } = self;
         thread::scope(|scope| {
             // If writing fails the teacher is gone, and reading will say so.
@@ -84,6 +79,23 @@ impl Drop for Teacher {
     fn drop(&mut self) {
         let _ = self.process.kill().and_then(|()| self.process.wait());
     }
+}
+
+/// The commands that put the questions.
+fn script(asked: &[Question], depth: u8) -> String {
+    let mut commands = String::new();
+    for (nth, Question { position, moves }) in asked.iter().enumerate() {
+        if nth % MEMORY == 0 {
+            commands.push_str("ucinewgame\n");
+        }
+        // The network does not see the fifty-move counter, so the teacher must not either.
+        let fresh =
+            Position::new(Setup { halfmove_clock: 0, ..position.setup() }).unwrap_or(*position);
+        let moves: Vec<_> = moves.iter().map(|mv| mv.coordinates(Variant::Chess960)).collect();
+        let (fen, moves) = (fresh.shredder_fen(), moves.join(" "));
+        let _ = writeln!(commands, "position fen {fen}\ngo depth {depth} searchmoves {moves}");
+    }
+    commands
 }
 
 /// Reads up to `bestmove`, keeping the last report of each line.
@@ -141,4 +153,18 @@ fn is_calm(position: &Position) -> bool {
 
 fn word_after<'a>(text: &'a str, marker: &str) -> Option<&'a str> {
     text.split_once(marker)?.1.split_ascii_whitespace().next()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_teacher_starts_afresh_and_never_remembers_many_questions() {
+        let position = Position::standard();
+        let question = |_| Question { position, moves: position.legal_moves().to_vec() };
+        let commands = script(&(0..120).map(question).collect::<Vec<_>>(), 1);
+        let runs = commands.split("ucinewgame\n").map(|run| run.matches("go depth 1").count());
+        assert_eq!(runs.collect::<Vec<_>>(), [0, 50, 50, 20]);
+    }
 }
