@@ -5,7 +5,7 @@ Each round nudges every number up or down at random, plays that against the oppo
 both colours, and moves all the numbers a little towards the winner. The engine must be built with
 `--features tune`.
 
-Example: scripts/spsa.py target/release/kouprey tuned.json --book openings.epd --nodes 8000
+Example: scripts/spsa.py target/release/kouprey tuned.json --book openings.epd --tc 2+0.02
 """
 
 import argparse
