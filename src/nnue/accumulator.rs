@@ -24,6 +24,8 @@ pub struct Evaluator {
     /// For each view, the last board that was summed in it. When a king changes its view, the
     /// differences from that board are far fewer than the pieces.
     cache: Vec<(Board, Row)>,
+    #[cfg(all(feature = "train", feature = "tune"))]
+    oracle: super::teacher::oracle::Oracle,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -43,6 +45,8 @@ impl Evaluator {
             plies: [Ply::default(); MAX_PLY + 1],
             top: 0,
             cache,
+            #[cfg(all(feature = "train", feature = "tune"))]
+            oracle: super::teacher::oracle::Oracle::new(),
         }
     }
 
@@ -65,6 +69,10 @@ impl Evaluator {
     /// The score for the side to move. `position` must be the end of the line.
     #[inline(always)]
     pub fn evaluate(&mut self, cpu: Cpu, position: &Position) -> i32 {
+        #[cfg(all(feature = "train", feature = "tune"))]
+        if let Some(centipawns) = self.oracle.ask(position) {
+            return (centipawns as f32 / super::CENTIPAWNS_PER_LOGIT * SCALE) as i32;
+        }
         cpu.run(
             #[inline(always)]
             || {

@@ -93,6 +93,66 @@ kernel! {
     vpaddq_s32
 }
 
+/// The weights from four neighbouring inputs to each of 16 outputs.
+#[cfg(feature = "train")]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct Block(pub [[i8; 4]; 16]);
+
+/// The teacher's first layer. Most of its inputs are zero, and those are passed over.
+#[cfg(feature = "train")]
+#[inline(always)]
+pub fn sparse_products(cpu: Cpu, inputs: &[u8; 3072], weights: &[Block; 768]) -> [i32; 16] {
+    match cpu.isa() {
+        // SAFETY: a `Cpu` names only an instruction set that was detected.
+        #[cfg(target_arch = "x86_64")]
+        Isa::Avx512 => unsafe { sparse_products_avx512(inputs, weights) },
+        _ => {
+            let mut sums = [0; 16];
+            for (four, block) in inputs.as_chunks::<4>().0.iter().zip(weights) {
+                if *four != [0; 4] {
+                    for (sum, weights) in sums.iter_mut().zip(&block.0) {
+                        let product = |at: usize| i32::from(four[at]) * i32::from(weights[at]);
+                        *sum += product(0) + product(1) + product(2) + product(3);
+                    }
+                }
+            }
+            sums
+        }
+    }
+}
+
+#[cfg(all(feature = "train", target_arch = "x86_64"))]
+#[target_feature(enable = "avx512f,avx512vnni,popcnt")]
+fn sparse_products_avx512(inputs: &[u8; 3072], weights: &[Block; 768]) -> [i32; 16] {
+    use std::arch::x86_64::*;
+
+    use bytemuck::cast;
+
+    // First list the fours that are not zero, with their places. The lists end in zeros.
+    let (mut fours, mut places, mut count) = ([0_i32; 768 + 32], [0_i32; 768 + 32], 0);
+    let mut here: __m512i = cast::<[i32; 16], _>(std::array::from_fn(|at| at as i32));
+    for &bytes in inputs.as_chunks::<64>().0 {
+        let live = _mm512_test_epi32_mask(cast(bytes), cast(bytes));
+        for (list, values) in [(&mut fours, cast(bytes)), (&mut places, here)] {
+            let packed: [i32; 16] = cast(_mm512_maskz_compress_epi32(live, values));
+            list[count..][..16].copy_from_slice(&packed);
+        }
+        count += live.count_ones() as usize;
+        here = _mm512_add_epi32(here, _mm512_set1_epi32(16));
+    }
+    // Several sums, so that no product waits for the one before.
+    let mut sums = [_mm512_setzero_si512(); 8];
+    let lists = fours.as_chunks::<8>().0.iter().zip(places.as_chunks::<8>().0);
+    for (fours, places) in lists.take(count.div_ceil(8)) {
+        for at in 0..8 {
+            let block = cast(weights[(places[at] as usize).min(767)]);
+            sums[at] = _mm512_dpbusd_epi32(sums[at], _mm512_set1_epi32(fours[at]), block);
+        }
+    }
+    cast(sums.into_iter().fold(_mm512_setzero_si512(), |a, b| _mm512_add_epi32(a, b)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -11,6 +11,8 @@ pub mod format;
 mod kernels;
 mod layers;
 pub mod mixer;
+#[cfg(feature = "train")]
+pub mod teacher;
 
 pub use accumulator::Evaluator;
 pub use format::{Network, NetworkError};
@@ -23,6 +25,9 @@ pub const HEADS: usize = 4;
 /// The whole number that stands for 1.0 in an accumulator, and in an output weight.
 pub const INPUT_ONE: i32 = 127;
 pub const OUTPUT_ONE: i32 = 512;
+/// A teacher's centipawns for one unit of the network's output, which is a logit.
+#[cfg(feature = "train")]
+pub const CENTIPAWNS_PER_LOGIT: f32 = 130.0;
 
 /// One input's weights. Fetching rows takes longer than adding them, so they are kept small.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]

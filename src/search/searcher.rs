@@ -186,8 +186,9 @@ impl<'a> Searcher<'a> {
         let material =
             (2 * minors + 3 * board.role(Role::Rook).len() + 6 * board.role(Role::Queen).len())
                 .min(40) as i32;
-        let scaled =
-            self.evaluator.evaluate(self.cpu, position) * (bare_scale() + 4 * material) / 1024;
+        let scaled = self.evaluator.evaluate(self.cpu, position) * (bare_scale() + 4 * material)
+            / 1024
+            + tempo();
         Score::estimate(
             eval::with_spoils(position, scaled)
                 + self.job.request.level.as_ref().map_or(0, |level| level.misjudgement(position)),

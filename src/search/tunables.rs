@@ -49,6 +49,8 @@ tunables! {
 
     /// With no pieces left the evaluation counts this many 1024ths; each minor piece adds 8.
     bare_scale = 860 in 600..=1100;
+    /// Added to the network's score for the side to move.
+    tempo = 0 in -100..=100;
 
     /// Lead over beta, per ply of depth, at which a node is cut unsearched.
     static_cut_margin = 72 in 30..=150;

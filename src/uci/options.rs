@@ -1,12 +1,16 @@
 //! The UCI options: each is one row, with its type and what setting it does.
 
 use std::io;
+#[cfg(feature = "tune")]
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use vampirc_uci::{UciMessage, UciOptionConfig};
 
 use super::parse::excerpt;
 use super::settings::{Applied, DEFAULT_ELO, DEFAULT_OVERHEAD, FULL_SKILL, Settings};
+#[cfg(all(feature = "train", feature = "tune"))]
+use crate::nnue::teacher::oracle;
 use crate::{Engine, Level, Variant};
 
 enum Kind {
@@ -68,6 +72,25 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("Syzygy50MoveRule", Kind::Check(true, |s, on| s.tablebases.fifty_move_rule = on)),
     ("EvalFile", Kind::Text(Settings::load_network)),
     ("Debug Log File", Kind::Text(Settings::open_log)),
+    #[cfg(all(feature = "train", feature = "tune"))]
+    (
+        "OracleFile",
+        Kind::Text(|s, path| {
+            oracle::load(path)?;
+            s.engine.set_network(s.network.clone());
+            Ok(())
+        }),
+    ),
+    #[cfg(all(feature = "train", feature = "tune"))]
+    (
+        "OracleFewestPieces",
+        Kind::Spin(2, 2, 64, |_, n| oracle::FEWEST_PIECES.store(n as usize, Relaxed)),
+    ),
+    #[cfg(all(feature = "train", feature = "tune"))]
+    (
+        "OracleMostPieces",
+        Kind::Spin(64, 2, 64, |_, n| oracle::MOST_PIECES.store(n as usize, Relaxed)),
+    ),
 ];
 
 impl Settings {
@@ -125,7 +148,7 @@ impl Settings {
                 (*tunable.range.start()).into(),
                 (*tunable.range.end()).into(),
             )?;
-            tunable.value.store(value as i32, std::sync::atomic::Ordering::Relaxed);
+            tunable.value.store(value as i32, Relaxed);
             return Ok(());
         }
         let (name, kind) = OPTIONS
