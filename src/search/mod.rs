@@ -9,6 +9,7 @@ mod clock;
 mod correction;
 mod deepen;
 mod endgame;
+mod evaluate;
 mod extend;
 mod history;
 mod job;
@@ -30,6 +31,7 @@ mod threats;
 pub mod tunables;
 
 pub use bench::{BENCH_DEPTH, bench_positions};
+pub use evaluate::static_score;
 pub use job::Signals;
 pub use levels::Level;
 pub use report::{Bound, Event, Line, Progress, Verdict};

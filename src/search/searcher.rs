@@ -8,10 +8,8 @@ use arrayvec::ArrayVec;
 use super::history::{Arrival, Context, Histories};
 use super::job::{Job, Memory};
 use super::root::Root;
-use super::tunables::*;
 use crate::chess::{Move, Position, Role, SquareSet};
 use crate::cpu::Cpu;
-use crate::eval;
 use crate::game::Trail;
 use crate::memory::Pages;
 use crate::nnue::{Evaluator, Network};
@@ -67,7 +65,7 @@ pub struct Searcher<'a> {
     pub job: &'a Job,
     pub memory: &'a Memory,
     pub histories: &'a mut Histories,
-    evaluator: &'a mut Evaluator,
+    pub evaluator: &'a mut Evaluator,
     /// The main thread watches the limits and reports; helpers only search.
     pub is_main: bool,
     pub root: Root,
@@ -173,35 +171,6 @@ impl<'a> Searcher<'a> {
             line.push(mv);
             line.extend(next.iter().copied());
         }
-    }
-
-    /// The network's value, scaled down as pieces leave the board.
-    #[inline(always)]
-    pub fn raw_eval(&mut self, position: &Position) -> i32 {
-        if let Some(score) = eval::lone_king(position) {
-            return Score::estimate(score).0;
-        }
-        let board = position.board();
-        let minors = (board.role(Role::Knight) | board.role(Role::Bishop)).len();
-        let material =
-            (2 * minors + 3 * board.role(Role::Rook).len() + 6 * board.role(Role::Queen).len())
-                .min(40) as i32;
-        let scaled = self.evaluator.evaluate(self.cpu, position) * (bare_scale() + 4 * material)
-            / 1024
-            + tempo();
-        Score::estimate(
-            eval::with_spoils(position, scaled)
-                + self.job.request.level.as_ref().map_or(0, |level| level.misjudgement(position)),
-        )
-        .0
-    }
-
-    /// The evaluation, faded towards the fifty-move draw and corrected, and that correction.
-    #[inline(always)]
-    pub fn corrected(&mut self, position: &Position, raw: i32) -> (Score, i32) {
-        let correction = self.memory.corrections.get(position, self.earlier(0));
-        let faded = raw * (200 - position.halfmove_clock().min(100) as i32) / 200;
-        (Score::estimate(faded + correction), correction)
     }
 
     #[inline(always)]

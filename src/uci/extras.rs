@@ -5,9 +5,7 @@ use std::io;
 use std::time::Instant;
 
 use super::output::Output;
-use crate::cpu::Cpu;
-use crate::nnue::Evaluator;
-use crate::search::{BENCH_DEPTH, bench_positions};
+use crate::search::{BENCH_DEPTH, bench_positions, static_score};
 use crate::{Engine, Limits, Network, Position, Request, Score, eval};
 
 pub const HELP: &str = "\
@@ -36,13 +34,11 @@ pub fn evaluation(position: &Position, network: &Network) -> String {
     {
         let _ = writeln!(text, "  {name:<16}{:+7.2}", f64::from(centipawns) / 100.0);
     }
-    let score = Score::estimate(
-        Evaluator::new(network.clone()).evaluate(Cpu::best(), position) * position.turn().sign(),
-    );
+    let score = Score(static_score(position, network).0 * position.turn().sign());
     let _ = write!(
         text,
         "  {:<16}{:+7.2}  (what the search starts from)",
-        "network",
+        "static score",
         f64::from(score.centipawns()) / 100.0
     );
     text
