@@ -21,52 +21,85 @@
 //!
 //! | To | Start at |
 //! |---|---|
-//! | play, take back, read and write a game | [`Game`] |
+//! | play, take back and write a game | [`Game`] |
+//! | walk and edit its variations and comments | [`Node`], [`Comment`] |
+//! | read and check files of games or positions | [`Reader`] |
 //! | generate moves and use FEN and SAN | [`Position`] |
 //! | set pieces up freely | [`Board`] |
-//! | check the records of games | [`Transcript`] |
-//! | search for the best move | [`Engine`] |
-//! | prove a mate | [`solve`] |
+//! | search for the best move, or review a game | `Engine` |
+//! | prove a mate | `solve` |
+//!
+//! The last two need the `engine` feature, which is among the defaults.
 
-mod book;
+// The lower layers have helpers that only the layers above them call.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod chess;
+mod cpu;
+mod game;
+mod notation;
+mod reader;
+
+#[cfg(feature = "engine")]
+mod book;
+#[cfg(feature = "engine")]
+mod engine;
+#[cfg(feature = "engine")]
+mod eval;
+#[cfg(feature = "engine")]
+mod mate;
+#[cfg(feature = "engine")]
+mod memory;
+#[cfg(feature = "engine")]
+mod nnue;
+#[cfg(feature = "engine")]
+mod outside;
+#[cfg(feature = "engine")]
+mod review;
+#[cfg(feature = "engine")]
+mod score;
+#[cfg(feature = "engine")]
+mod search;
+#[cfg(feature = "engine")]
+mod syzygy;
+
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod cpu;
-mod engine;
-mod eval;
-mod game;
-mod mate;
-mod memory;
-mod nnue;
-mod notation;
-mod outside;
-mod review;
-mod score;
-mod search;
-mod syzygy;
 #[cfg(feature = "train")]
 pub mod train;
+#[cfg(feature = "cli")]
 mod uci;
+#[cfg(feature = "cli")]
 mod web;
 
-pub use book::Book;
 pub use chess::{
     Board, Color, Gait, IllegalMove, Move, MoveKind, MoveList, Occupied, Piece, Played, Position,
     Role, Setup, SetupError, Square, SquareError, SquareSet, Variant, Wing,
 };
-pub use engine::{Engine, Search, Stopper};
-pub use game::{Game, History, Outcome, Ply, Problem, Severity, Transcript};
-pub use mate::{Solution, solve};
-pub use nnue::{Network, NetworkError};
-pub use notation::pgn::GameResult;
-pub use notation::{Fen, FenError, MoveError, PieceLetters, Place};
-pub use score::Score;
-pub use search::{Bound, Clock, Event, Level, Limits, Line, Progress, Request, Verdict};
-pub use syzygy::Tablebases;
+pub use game::{EditError, Game, History, Node, NodeId, Outcome, Ply, Visit};
+pub use notation::pgn::{Arrow, Brush, Comment, Evaluation, GameResult, Highlight};
+pub use notation::{Epd, EpdError, Fen, FenError, MoveError, PieceLetters, Place};
+pub use reader::{
+    Batch, Content, Encoding, Entry, Problem, ReadError, ReadOptions, Reader, Record, RecordKind,
+    Severity, Transcript,
+};
+
+#[cfg(feature = "engine")]
+pub use {
+    book::Book,
+    engine::{Engine, Search, Stopper},
+    mate::{Solution, solve},
+    nnue::{Network, NetworkError},
+    review::{Judgement, Mark, Player, Review},
+    score::Score,
+    search::{Bound, Clock, Event, Level, Limits, Line, Progress, Request, Verdict},
+    syzygy::Tablebases,
+};
+
 #[cfg(fuzzing)]
 pub use uci::read_line as read_uci_line;
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "engine"))]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;

@@ -1,4 +1,4 @@
-//! Handing a position to shakmaty, which reads the outside formats: Syzygy and Polyglot's keys.
+//! The shakmaty adapter. That crate reads the outside formats: Syzygy and Polyglot's keys.
 
 use shakmaty::{Bitboard, ByColor, ByRole, CastlingMode, Chess, FromSetup, PositionError};
 

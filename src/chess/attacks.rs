@@ -1,8 +1,8 @@
 //! Attack tables: the ray walk's answers, worked out while compiling.
 //!
-//! What a slider sees along one line depends only on its place there and on the line's six inner
-//! squares. One multiplication gathers those into a six-bit number, so two 4 KB tables serve
-//! every slider and stay in the fastest cache beside the network.
+//! Sliders use kindergarten bitboards. What a slider sees along one line depends only on its place
+//! there and on the line's six inner squares. One multiplication gathers those into a six-bit
+//! number, so two 4 KB tables serve every slider and stay in the fastest cache beside the network.
 
 use super::movement::{E, Gait, Mailbox, N, S, W, walk};
 use super::{Color, Piece, Role, Square, SquareSet};
@@ -173,6 +173,7 @@ mod tests {
 
     /// `cargo test --release --lib -- --ignored --nocapture`
     #[test]
+    #[cfg(feature = "engine")]
     #[ignore = "a benchmark"]
     fn time_the_tables_beside_the_plain_walk() {
         use std::hint::black_box;

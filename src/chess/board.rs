@@ -1,4 +1,4 @@
-//! The mailbox, and the sets of squares that are kept in step with it.
+//! The mailbox, and the bitboards that are kept in step with it.
 
 use std::ops::Index;
 
@@ -83,7 +83,7 @@ impl Board {
         Some(piece)
     }
 
-    /// With `lift`, the only writer: that is what keeps the sets in step with the mailbox.
+    /// With `lift`, the only writer: that is what keeps the bitboards in step with the mailbox.
     #[inline(always)]
     pub(crate) fn put(&mut self, square: Square, piece: Piece) {
         debug_assert_eq!(self[square], None);
@@ -147,6 +147,29 @@ impl Board {
     /// The squares that a piece with this gait would attack from `from`, by the plain ray walk.
     pub fn reach(&self, from: Square, gait: Gait) -> SquareSet {
         gait.reach(from, &self.cells)
+    }
+
+    /// One side's pieces that attack a square, whoever stands on it and whether or not they are
+    /// pinned.
+    ///
+    /// ```
+    /// use kouprey::{Board, Color, Square};
+    ///
+    /// let guards: Vec<Square> = Board::standard().attackers_of(Square::F3, Color::White).collect();
+    /// assert_eq!(guards, [Square::G1, Square::E2, Square::G2]);
+    /// ```
+    #[doc(alias = "attackers", alias = "attacks_to")]
+    pub fn attackers_of(&self, square: Square, by: Color) -> SquareSet {
+        self.attackers(square, self.occupied()) & self.side(by)
+    }
+
+    /// The squares that the piece on a square attacks; none if it is empty.
+    pub fn attacks_from(&self, square: Square) -> SquareSet {
+        self[square].map_or(SquareSet::EMPTY, |piece| attacks::of(piece, square, self.occupied()))
+    }
+
+    pub(super) fn cells(&self) -> &Mailbox {
+        &self.cells
     }
 
     /// Bishops and queens.

@@ -1,6 +1,7 @@
-//! The static exchange test: who comes out ahead if both sides keep capturing on one square.
+//! Static exchange evaluation (SEE): who comes out ahead if both sides keep capturing on one square.
 
-use super::{Move, MoveKind, Position, Role, SquareSet, attacks};
+use super::movegen::Filter;
+use super::{IllegalMove, Move, MoveKind, Position, Role, SquareSet, attacks};
 
 /// A piece's worth in an exchange, in the search's units.
 #[inline(always)]
@@ -9,8 +10,30 @@ pub fn exchange_value(role: Role) -> i32 {
 }
 
 impl Position {
-    /// Whether a legal move gains at least `threshold`, when each side recaptures with its
-    /// cheapest piece for as long as that pays. Only the mover's pins are respected.
+    /// The material that a move wins, in pawns by [`Role::value`], if each side then recaptures on
+    /// that square with its cheapest piece for as long as that pays. Only legal captures count.
+    ///
+    /// ```
+    /// let position: kouprey::Position = "4k3/8/2p5/3p4/8/4N3/8/4K3 w - -".parse()?;
+    /// assert_eq!(position.exchange(position.parse_move("Nxd5")?)?, 1 - 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias = "see", alias = "static_exchange_evaluation")]
+    pub fn exchange(&self, mv: Move) -> Result<i32, IllegalMove> {
+        let pawns = |role: Role| role.value().map_or(0, i32::from);
+        let promoted = mv.promotion().map_or(0, |role| pawns(role) - pawns(Role::Pawn));
+        let (played, after) = (self.describe(mv)?, self.after(mv));
+        let takes_mover = |reply: &Move| {
+            after.changes(*reply).captured.is_some_and(|(_, square)| square == played.to)
+        };
+        let replies = after.moves_matching(Filter::NOISY).into_iter().filter(takes_mover);
+        let cheapest = replies.min_by_key(|&reply| after.mover(reply).role());
+        let lost = cheapest.map_or(Ok(0), |reply| after.exchange(reply))?.max(0);
+        Ok(self.victim(mv).map_or(0, pawns) + promoted - lost)
+    }
+
+    /// The search's SEE, which makes no moves: whether a legal move gains at least `threshold`.
+    /// Only the mover's pins are respected.
     #[inline(always)]
     pub(crate) fn exchange_gains(&self, mv: Move, threshold: i32) -> bool {
         if mv.kind() == MoveKind::Castle {

@@ -1,8 +1,8 @@
-//! Why a move cannot be played. This runs only after the generator has refused a move, and reads
-//! the same table of steps.
+//! Why a move cannot be played, and the checked ways to play one. The reasons come from the
+//! [`Referee`].
 
-use super::movement::{Gait, forward};
-use super::{Board, Color, Move, Piece, Played, Position, Role, Square, SquareSet, Wing, attacks};
+use super::referee::{Referee, check_path};
+use super::{Board, Color, Move, Piece, Played, Position, Role, Setup, Square, Wing};
 
 /// The rule that a move breaks.
 ///
@@ -52,26 +52,7 @@ impl Board {
     /// Whether the piece on `from` can go to `to`, by how it moves and what is in its way. A board
     /// has no turn and no past, so check, castling and en passant do not come into it.
     pub fn check_move(&self, from: Square, to: Square) -> Result<(), IllegalMove> {
-        let piece = self[from].ok_or(IllegalMove::NoPiece { from })?;
-        let (color, is_pawn) = (piece.color(), piece.role() == Role::Pawn);
-        let attacks_it = Self::empty().reach(from, Gait::of(piece)).contains(to);
-        let ahead = from.step(forward(color));
-        let two_ahead = ahead
-            .filter(|_| from.rank() == color.rank(1))
-            .and_then(|square| square.step(forward(color)));
-        let pushes = is_pawn && [ahead, two_ahead].contains(&Some(to));
-        if !attacks_it && !pushes {
-            return Err(IllegalMove::NotItsMove { role: piece.role(), from, to });
-        }
-        let end = SquareSet::of(to) & if pushes { self.occupied() } else { self.side(color) };
-        let in_the_way = attacks::between(from, to) & self.occupied() | end;
-        match in_the_way.min_by_key(|square| square.distance(from)) {
-            Some(at) => Err(IllegalMove::Blocked { at }),
-            None if is_pawn && !pushes && self[to].is_none() => {
-                Err(IllegalMove::NothingToCapture { to })
-            }
-            None => Ok(()),
-        }
+        check_path(self.cells(), from, to)
     }
 
     /// Makes a move that [`Board::check_move`] allows, removing any piece that it captures. A pawn
@@ -92,78 +73,48 @@ impl Position {
         Ok(self.make(mv))
     }
 
-    pub(crate) fn require_legal(&self, mv: Move) -> Result<(), IllegalMove> {
-        if self.is_legal(mv) {
-            Ok(())
-        } else {
-            Err(self.objection(mv.from(), mv.to(), mv.promotion()))
-        }
+    /// What a move would do, if it is legal here.
+    pub fn describe(&self, mv: Move) -> Result<Played, IllegalMove> {
+        self.require_legal(mv).map(|()| self.changes(mv))
     }
 
-    /// What is wrong with a move that the generator does not have.
-    #[cold]
-    pub(crate) fn objection(
+    /// The legal move between two squares. Castling may be given in either spelling.
+    pub fn find_move(
         &self,
         from: Square,
         to: Square,
         promotion: Option<Role>,
-    ) -> IllegalMove {
-        let (us, mut board) = (self.turn, self.board);
-        let Some(piece) = board[from] else { return IllegalMove::NoPiece { from } };
-        if piece.color() != us {
-            return IllegalMove::NotYours { piece, from };
-        }
-        let along_home =
-            piece.role() == Role::King && from.rank() == us.rank(0) && to.rank() == us.rank(0);
-        if along_home && (self.castling.contains(to) || from.file() == 4 && from.distance(to) == 2)
-        {
-            return self.castling_objection(Wing::of(from, to));
-        }
-        // A pawn that could take en passant but for its king is told so. The square is not
-        // recorded then, so the test is whether the capture fails however the pawn got there.
-        if piece.role() == Role::Pawn
-            && attacks::pawn(us, from).contains(to)
-            && self.was_passed_over(to)
-        {
-            let victim = Square::at(to.file(), from.rank());
-            if !self.en_passant_capturers(to).contains(from) && self.halfmove_clock == 0
-                || self.en_passant() == Some(to)
+    ) -> Result<Move, IllegalMove> {
+        let judge =
+            |setup: Setup| Referee::from(setup).judge(from, to, promotion).map(|(mv, _)| mv);
+        match judge(self.setup()) {
+            // A position forgets an en passant square that is of no use. If the capture would fail
+            // even had the pawn just passed, that is the better reason.
+            Err(plain @ IllegalMove::NothingToCapture { .. })
+                if self.halfmove_clock == 0 && self.was_passed_over(to) =>
             {
-                board.remove(victim);
-                board.put(to, Piece::new(!us, Role::Pawn));
+                Err(judge(Setup { en_passant: Some(to), ..self.setup() }).err().unwrap_or(plain))
             }
-        }
-        if let Err(objection) = board.make_move(from, to) {
-            return objection;
-        }
-        let king = if piece.role() == Role::King { to } else { self.king(us) };
-        let attackers = board.attackers(king, board.occupied()) & board.side(!us);
-        let worst =
-            board.pieces_on(attackers).max_by_key(|&(square, _)| self.checkers.contains(square));
-        let promotes = piece.role() == Role::Pawn && to.rank() == us.rank(7);
-        match (worst.map(|(square, piece)| (square, piece.role())), promotion) {
-            (Some((attacker, by)), _) if self.checkers.contains(attacker) => {
-                IllegalMove::StaysInCheck { king, by, attacker }
-            }
-            (Some((attacker, by)), _) => IllegalMove::ExposesKing { king, by, attacker },
-            (None, None | Some(Role::Pawn | Role::King)) if promotes => IllegalMove::MustPromote,
-            (None, Some(_)) if !promotes => IllegalMove::CannotPromote,
-            (None, _) => IllegalMove::OtherPosition,
+            verdict => verdict,
         }
     }
 
-    #[cold]
-    pub(crate) fn castling_objection(&self, wing: Wing) -> IllegalMove {
-        let king = self.king(self.turn);
-        let nearest = |squares: SquareSet| squares.min_by_key(|square| square.distance(king));
-        let Some(rook) = self.castling_rook(self.turn, wing) else {
-            return IllegalMove::NoCastlingRight { color: self.turn, wing };
-        };
-        match (nearest(self.castling_obstacles(rook)), nearest(self.castling_dangers(rook))) {
-            (Some(at), _) => IllegalMove::Blocked { at },
-            _ if self.in_check() => IllegalMove::CastlingInCheck,
-            (_, Some(attacked)) => IllegalMove::CastlingThroughCheck { attacked },
-            _ => IllegalMove::OtherPosition,
-        }
+    pub(crate) fn judge_castling(&self, wing: Wing) -> Result<Move, IllegalMove> {
+        Referee::from(self.setup()).castle(self.king(self.turn), wing).map(|(mv, _)| mv)
+    }
+
+    /// Puts a move to the referee, and says what it would do.
+    pub(crate) fn referee(&self, mv: Move) -> Result<Played, IllegalMove> {
+        let judged = self.find_move(mv.from(), mv.to(), mv.promotion())?;
+        if judged == mv { Ok(self.changes(mv)) } else { Err(IllegalMove::OtherPosition) }
+    }
+
+    /// The generator answers first, since it is the faster.
+    pub(crate) fn require_legal(&self, mv: Move) -> Result<(), IllegalMove> {
+        if self.is_legal(mv) { Ok(()) } else { self.referee(mv).map(drop) }
+    }
+
+    pub(crate) fn require_pass(&self) -> Result<(), IllegalMove> {
+        if self.in_check() { Err(IllegalMove::PassInCheck) } else { Ok(()) }
     }
 }

@@ -6,9 +6,9 @@ use super::{
 };
 
 impl Position {
-    /// What a legal move would do.
+    /// What a move that is known to be legal would do.
     #[inline(always)]
-    pub fn describe(&self, mv: Move) -> Played {
+    pub(super) fn changes(&self, mv: Move) -> Played {
         let (piece, from, to) = (self.mover(mv), mv.from(), mv.to());
         let captured = self.board[to].map(|victim| (victim, to));
         let plain = Played { piece, from, to, captured, promotion: None, rook: None };
@@ -30,7 +30,7 @@ impl Position {
     /// Makes a move that is known to be legal, and reports which pieces changed.
     #[inline(always)]
     pub(crate) fn make(&mut self, mv: Move) -> Played {
-        let played = self.describe(mv);
+        let played = self.changes(mv);
         self.apply(&played);
         played
     }
@@ -39,7 +39,7 @@ impl Position {
     /// original is faster than waiting for the copy.
     #[inline(always)]
     pub(crate) fn make_into(&self, mv: Move, next: &mut Self) -> Played {
-        let played = self.describe(mv);
+        let played = self.changes(mv);
         *next = *self;
         next.apply(&played);
         played

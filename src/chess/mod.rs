@@ -2,7 +2,8 @@
 //!
 //! [`Board`] is a mailbox that holds any placement. [`Position`] adds the turn, the rights and
 //! the counters, and is always legal. [`Move`]s come from one generator, and are played by
-//! [`Position::play`].
+//! [`Position::play`]. The generator runs on bitboards; the [`referee`] states the same rules on
+//! the mailbox.
 
 pub(crate) mod attacks;
 mod board;
@@ -15,6 +16,7 @@ mod moves;
 mod perft;
 mod piece;
 mod position;
+mod referee;
 mod square;
 mod square_set;
 pub(crate) mod zobrist;

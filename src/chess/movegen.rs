@@ -1,4 +1,4 @@
-//! The one legal move generator. It hands sets of targets to a [`Sink`], which lists, counts or
+//! The one legal move generator, on bitboards. It hands sets of targets to a [`Sink`], which lists, counts or
 //! tests them; a [`Filter`] narrows the work to the moves that the caller wants.
 
 use super::movement::{E, W};
@@ -228,7 +228,7 @@ impl Position {
 
     /// The other pieces in the way of the king and `rook`.
     #[inline(always)]
-    pub(super) fn castling_obstacles(&self, rook: Square) -> SquareSet {
+    fn castling_obstacles(&self, rook: Square) -> SquareSet {
         let king = self.king(self.turn);
         let (king_to, rook_to) = Wing::of(king, rook).destinations(king.rank());
         let others = self.board.occupied() ^ SquareSet::of(king) ^ SquareSet::of(rook);
@@ -237,7 +237,7 @@ impl Position {
 
     /// The attacked squares on the king's way. The rook is lifted, for it may be a shield.
     #[inline(always)]
-    pub(super) fn castling_dangers(&self, rook: Square) -> SquareSet {
+    fn castling_dangers(&self, rook: Square) -> SquareSet {
         let king = self.king(self.turn);
         let (king_to, _) = Wing::of(king, rook).destinations(king.rank());
         self.attacked_among(path(king, king_to), self.board.occupied() ^ SquareSet::of(rook))

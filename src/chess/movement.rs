@@ -15,7 +15,7 @@ const DIAGONALS: &[i8] = &[N + E, S + E, S + W, N + W];
 const STRAIGHTS: &[i8] = &[N, E, S, W];
 const COMPASS: &[i8] = &[N, N + E, E, S + E, S, S + W, W, N + W];
 
-/// The squares a piece attacks, as 0x88 steps: 1 is a file and 16 a rank.
+/// A piece's offsets: the squares it attacks, as 0x88 steps where 1 is a file and 16 a rank.
 ///
 /// A new piece is a new row of steps. Here is the amazon, a queen that also jumps as a knight:
 ///
@@ -32,6 +32,7 @@ const COMPASS: &[i8] = &[N, N + E, E, S + E, S, S + W, W, N + W];
 /// # Ok::<(), kouprey::SquareError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(alias = "offsets", alias = "piece_offsets")]
 pub struct Gait {
     /// Steps that are taken once.
     pub leaps: &'static [i8],

@@ -130,8 +130,8 @@ impl Move {
         self.wing().map_or(self.to(), |wing| wing.destinations(self.from().rank()).0)
     }
 
-    /// Origin and target as one number below 4,096. Moves from one square have numbers close
-    /// together, so that a table of them is read from few cache lines.
+    /// The butterfly index: origin and target as one number below 4,096. Moves from one square
+    /// have numbers close together, so that a table of them is read from few cache lines.
     #[inline(always)]
     pub(crate) fn route(self) -> usize {
         self.from().index() * 64 + self.to().index()

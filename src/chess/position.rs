@@ -280,6 +280,7 @@ impl Position {
     }
 
     /// A hash of all that the repetition rule compares.
+    #[doc(alias = "zobrist")]
     #[inline(always)]
     pub fn key(&self) -> u64 {
         self.keys.whole
@@ -296,6 +297,16 @@ impl Position {
         !self.checkers.is_empty()
     }
 
+    /// The pieces that give check.
+    pub fn checkers(&self) -> SquareSet {
+        self.checkers
+    }
+
+    /// The mover's pieces that are pinned to their king.
+    pub fn pinned(&self) -> SquareSet {
+        self.pinned
+    }
+
     /// Whether the side to move is mated.
     pub fn is_checkmate(&self) -> bool {
         self.in_check() && self.count_moves() == 0
@@ -303,6 +314,7 @@ impl Position {
 
     /// Whether no series of legal moves could mate, judging by material alone: bare kings, one
     /// knight, or bishops that all stand on one colour.
+    #[doc(alias = "insufficient_material")]
     #[inline(always)]
     pub fn is_dead(&self) -> bool {
         let board = &self.board;
@@ -324,9 +336,9 @@ impl Position {
         self.board[mv.from()].unwrap_or(Piece::WhitePawn)
     }
 
-    /// What a legal move would capture.
+    /// What a move that is known to be legal would capture.
     #[inline(always)]
-    pub fn victim(&self, mv: Move) -> Option<Role> {
+    pub(crate) fn victim(&self, mv: Move) -> Option<Role> {
         match mv.kind() {
             MoveKind::Castle => None,
             MoveKind::EnPassant => Some(Role::Pawn),

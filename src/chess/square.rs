@@ -14,6 +14,7 @@ use super::Color;
 /// use kouprey::Square;
 ///
 /// let e4: Square = "e4".parse()?;
+/// assert_eq!(e4, Square::E4);
 /// assert_eq!((e4.file(), e4.rank()), (4, 3));
 /// assert_eq!(e4.step(16).unwrap().to_string(), "e5");
 /// assert!(Square::new(8, 0).is_err());
@@ -36,6 +37,29 @@ pub struct Square {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0} is not on the board, whose squares run from a1 to h8")]
 pub struct SquareError(String);
+
+macro_rules! name_squares {
+    ($($name:ident)*) => {
+        /// Only there to number the names.
+        enum Dense { $($name),* }
+
+        #[allow(missing_docs)]
+        impl Square {
+            $(pub const $name: Self = Self::from_index(Dense::$name as usize);)*
+        }
+    };
+}
+
+name_squares! {
+    A1 B1 C1 D1 E1 F1 G1 H1
+    A2 B2 C2 D2 E2 F2 G2 H2
+    A3 B3 C3 D3 E3 F3 G3 H3
+    A4 B4 C4 D4 E4 F4 G4 H4
+    A5 B5 C5 D5 E5 F5 G5 H5
+    A6 B6 C6 D6 E6 F6 G6 H6
+    A7 B7 C7 D7 E7 F7 G7 H7
+    A8 B8 C8 D8 E8 F8 G8 H8
+}
 
 impl Square {
     /// The square on `file` and `rank`, both counted from 0.

@@ -1,10 +1,10 @@
-//! Sets of squares: the index that is kept beside the mailbox.
+//! Bitboards: sets of squares in 64 bits.
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
 use super::{Color, Square};
 
-/// A set of squares, one bit each. It iterates from a1 to h8.
+/// A bitboard: a set of squares, one bit each. It iterates from a1 to h8.
 ///
 /// ```
 /// use kouprey::{Board, Color, Role};
@@ -14,6 +14,7 @@ use super::{Color, Square};
 /// assert_eq!(knights.map(|square| square.to_string()).collect::<Vec<_>>(), ["b1", "g1"]);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[doc(alias = "Bitboard")]
 pub struct SquareSet(pub(crate) u64);
 
 impl SquareSet {

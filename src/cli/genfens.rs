@@ -2,13 +2,15 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail, ensure};
 use fastrand::Rng;
+use indicatif::ProgressBar;
 
-use crate::notation::Epd;
-use crate::{Engine, Limits, Position, Request};
+use super::input::Reading;
+use crate::{Engine, Limits, Position, Request, Severity};
 
 /// Random half-moves after the usual start, and after a book position.
 const RANDOM_PLIES: (usize, usize) = (8, 2);
@@ -21,7 +23,7 @@ const MOST_TRIES: usize = 1000;
 pub struct Arguments {
     /// How many
     count: u64,
-    /// seed S, and book FILE or book None
+    /// seed S, and book None or book FILE, of EPD or PGN
     settings: Vec<String>,
 }
 
@@ -49,14 +51,7 @@ pub fn run(Arguments { count, settings }: Arguments) -> Result<ExitCode> {
         match setting.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["seed", seed] => rng.seed(seed.parse().with_context(|| format!("bad seed {seed}"))?),
             ["book", "None"] => {}
-            ["book", path] => {
-                let text =
-                    std::fs::read_to_string(path).with_context(|| format!("cannot read {path}"))?;
-                (book, plies) = (
-                    Epd::read_book(&text).map_err(|why| anyhow!("{path}: {why}"))?,
-                    RANDOM_PLIES.1,
-                );
-            }
+            ["book", path] => (book, plies) = (read_book(path)?, RANDOM_PLIES.1),
             _ => bail!("expected seed S or book FILE, not {}", setting.join(" ")),
         }
     }
@@ -78,4 +73,26 @@ pub fn run(Arguments { count, settings }: Arguments) -> Result<ExitCode> {
         )?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The positions of a book, or the ends of its games.
+fn read_book(file: &str) -> Result<Vec<Position>> {
+    let (reading, mut book, mut has_warned) = (Reading::default(), Vec::new(), false);
+    for batch in reading.batches(Path::new(file), &ProgressBar::hidden())? {
+        let mut batch = batch?;
+        while let Some(record) = batch.next_record() {
+            let transcript = record.check();
+            for problem in &transcript.problems {
+                let words = reading.describe(problem, file, None);
+                ensure!(problem.severity != Severity::Error, words);
+                // A book that has one warning tends to have it on every line.
+                if !std::mem::replace(&mut has_warned, true) {
+                    writeln!(io::stderr(), "{words}")?;
+                }
+            }
+            book.extend(transcript.end);
+        }
+    }
+    ensure!(!book.is_empty(), "there is no game or position in {file}");
+    Ok(book)
 }

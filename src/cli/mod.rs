@@ -23,8 +23,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::notation::pgn::{Chunk, LARGEST_GAME};
-use crate::{Problem, Severity};
+use crate::{Record, RecordKind};
 
 /// The exit status when a command could not run.
 const COULD_NOT_RUN: u8 = 2;
@@ -119,18 +118,11 @@ fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// A problem as compilers print theirs, so that editors can jump to it.
-fn describe(problem: &Problem, file: &str, game: usize) -> String {
-    format!("{file}:{}: {}: game {game}: {}", problem.place, problem.severity, problem.message)
-}
-
-/// The error for a game beyond the limit, if this chunk is its first piece.
-fn oversize_problem(chunk: &Chunk) -> Option<Problem> {
-    let message = format!("this game is larger than the limit of {} MB", LARGEST_GAME >> 20);
-    (chunk.oversize == 1).then_some(Problem {
-        severity: Severity::Error,
-        place: chunk.place,
-        written: None,
-        message,
-    })
+/// What to call a record, if it is one of those that are numbered.
+fn noun(record: &Record) -> Option<&'static str> {
+    match record.kind() {
+        RecordKind::Game => Some("game"),
+        RecordKind::Position => Some("position"),
+        _ => None,
+    }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::Position;
 
@@ -14,14 +14,15 @@ pub struct Arguments {
     /// Half-moves
     #[arg(value_parser = clap::value_parser!(u8).range(0..=64))]
     depth: u8,
-    /// The position, in FEN, X-FEN or Shredder-FEN [default: the starting position]
+    /// The position, in FEN or Shredder-FEN, or with --chess960 in X-FEN [default: the starting position]
     #[arg(long)]
     fen: Option<String>,
+    #[command(flatten)]
+    castling: super::input::Castling,
 }
 
-pub fn run(Arguments { depth, fen }: Arguments) -> Result<ExitCode> {
-    let position: Position =
-        fen.map_or(Ok(Position::standard()), |fen| fen.parse()).context("--fen")?;
+pub fn run(Arguments { depth, fen, castling }: Arguments) -> Result<ExitCode> {
+    let position = fen.map_or(Ok(Position::standard()), |fen| castling.position(&fen))?;
     writeln!(io::stdout(), "{}", position.perft(depth))?;
     Ok(ExitCode::SUCCESS)
 }

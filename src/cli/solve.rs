@@ -8,7 +8,6 @@ use anyhow::{Context, Result};
 use clap::value_parser;
 
 use super::{count, progress};
-use crate::Position;
 use crate::notation::pgn::Writer;
 
 /// Find the shortest forced mate and all its key moves, or prove that there is none
@@ -31,10 +30,12 @@ pub struct Arguments {
     /// Megabytes of memory
     #[arg(long, value_name = "MB", default_value_t = 128, value_parser = value_parser!(u32).range(1..=1 << 20))]
     hash: u32,
+    #[command(flatten)]
+    castling: super::input::Castling,
 }
 
-pub fn run(Arguments { fen, mate, movetime, hash }: Arguments) -> Result<ExitCode> {
-    let position: Position = fen.join(" ").parse().context("bad FEN")?;
+pub fn run(Arguments { fen, mate, movetime, hash, castling }: Arguments) -> Result<ExitCode> {
+    let position = castling.position(&fen.join(" "))?;
     let spinner = progress::counter().with_message("solving");
     spinner.enable_steady_tick(Duration::from_millis(200));
     let solution = crate::solve(
@@ -64,9 +65,7 @@ pub fn run(Arguments { fen, mate, movetime, hash }: Arguments) -> Result<ExitCod
     };
     writeln!(out, "{verdict}")?;
     for line in &solution.keys {
-        let mut writer = Writer::default();
-        writer.line(&position, line);
-        writeln!(out, "{}", writer.into_line())?;
+        writeln!(out, "{}", Writer::line(&position, line))?;
     }
     Ok(ExitCode::from(status))
 }

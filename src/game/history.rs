@@ -3,7 +3,9 @@
 use crate::chess::{IllegalMove, Move, Position, Role, SquareSet, attacks, zobrist};
 
 /// Half-moves without a capture or pawn move after which a draw can be claimed.
-const FIFTY_MOVES: u32 = 100;
+pub(crate) const FIFTY_MOVES: u32 = 100;
+/// Those after which the game is drawn with no claim.
+pub(crate) const SEVENTY_FIVE_MOVES: u32 = 150;
 
 #[derive(Clone, Copy, Debug)]
 struct Footprint {
@@ -11,7 +13,7 @@ struct Footprint {
     occupied: SquareSet,
 }
 
-/// The positions before the current one, oldest first.
+/// The repetition stack: the positions before the current one, oldest first.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Trail(Vec<Footprint>);
 
@@ -32,11 +34,26 @@ impl Trail {
         self.0.pop();
     }
 
+    /// Records a step of a game, by a move or else a pass, and forgets what cannot come again.
+    #[inline(always)]
+    pub fn follow(&mut self, before: &Position, after: &Position, by_move: bool) {
+        if by_move && after.halfmove_clock() > 0 {
+            self.push(before);
+        } else {
+            self.0.clear();
+        }
+    }
+
+    /// How often `position` has stood, counting now.
+    pub fn occurrences(&self, position: &Position) -> usize {
+        1 + self.recent(position).filter(|(_, past)| past.key == position.key()).count()
+    }
+
     /// The positions that could come again, latest first, with how many half-moves ago each was.
     /// The seventy-five-move rule ends a game before anything older could matter.
     #[inline(always)]
     fn recent(&self, position: &Position) -> impl Iterator<Item = (usize, &Footprint)> {
-        let reversible = position.halfmove_clock().min(150) as usize;
+        let reversible = position.halfmove_clock().min(SEVENTY_FIVE_MOVES) as usize;
         (1..).zip(self.0.iter().rev().take(reversible).take_while(|past| !past.occupied.is_empty()))
     }
 
@@ -124,9 +141,7 @@ impl History {
 
     /// Passes the turn, as analysis sometimes does.
     pub fn pass(&mut self) -> Result<(), IllegalMove> {
-        if self.position.in_check() {
-            return Err(IllegalMove::PassInCheck);
-        }
+        self.position.require_pass()?;
         let mut next = self.position;
         next.pass();
         self.follow(&next, false);
@@ -136,21 +151,13 @@ impl History {
     /// Goes on to the position after a move, or after a pass.
     #[inline(always)]
     pub(crate) fn follow(&mut self, next: &Position, by_move: bool) {
-        if by_move && next.halfmove_clock() > 0 {
-            self.trail.push(&self.position);
-        } else {
-            self.trail.0.clear();
-        }
+        self.trail.follow(&self.position, next, by_move);
         self.position = *next;
     }
 
     /// How often the current position has stood, counting now.
     pub fn occurrences(&self) -> usize {
-        1 + self
-            .trail
-            .recent(&self.position)
-            .filter(|(_, past)| past.key == self.position.key())
-            .count()
+        self.trail.occurrences(&self.position)
     }
 
     /// The keys of the positions that have stood twice since the last capture or pawn move.

@@ -1,17 +1,19 @@
-//! Games: what has been played, how it ends, and whether a record of it is right.
+//! Games: a tree of moves with their notes, and how the rules end a line of play.
 
+mod edit;
+mod export;
 mod history;
+mod main_line;
+mod node;
 mod outcome;
-mod problem;
-mod record;
-mod replay;
-mod transcript;
+mod ply;
+pub(crate) mod tree;
 
+pub use edit::EditError;
 pub use history::History;
 pub(crate) use history::Trail;
+pub use main_line::Game;
+pub use node::{Node, Visit};
 pub use outcome::Outcome;
-pub(crate) use problem::Locator;
-pub use problem::{Problem, Severity};
-pub use record::{Game, Ply};
-pub(crate) use replay::Step;
-pub use transcript::Transcript;
+pub use ply::Ply;
+pub use tree::NodeId;

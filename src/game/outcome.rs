@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use super::History;
-use crate::chess::Color;
+use super::history::{FIFTY_MOVES, SEVENTY_FIVE_MOVES};
+use super::{History, Trail};
+use crate::chess::{Color, Position};
 use crate::notation::pgn::GameResult;
 
 /// An end that the rules give a game, or let a player claim.
@@ -25,6 +26,7 @@ pub enum Outcome {
     /// The side to move is not in check and has no move.
     Stalemate,
     /// Neither side has the material to mate.
+    #[doc(alias = "InsufficientMaterial")]
     DeadMaterial,
     /// The position has stood five times.
     Fivefold,
@@ -82,16 +84,38 @@ impl fmt::Display for Outcome {
 impl History {
     /// How the game ends here, if it does or a player may claim so. Mate outranks every draw.
     pub fn outcome(&self) -> Option<Outcome> {
-        let (position, occurrences) = (self.position(), self.occurrences());
-        Some(match position.count_moves() {
-            0 if position.in_check() => Outcome::Checkmate { winner: !position.turn() },
-            0 => Outcome::Stalemate,
-            _ if position.is_dead() => Outcome::DeadMaterial,
-            _ if occurrences >= 5 => Outcome::Fivefold,
-            _ if position.halfmove_clock() >= 150 => Outcome::SeventyFiveMoves,
-            _ if occurrences >= 3 => Outcome::Threefold,
-            _ if position.halfmove_clock() >= 100 => Outcome::FiftyMoves,
-            _ => return None,
-        })
+        self.trail.outcome(self.position())
+    }
+}
+
+impl Trail {
+    pub fn outcome(&self, position: &Position) -> Option<Outcome> {
+        match position.count_moves() {
+            0 if position.in_check() => Some(Outcome::Checkmate { winner: !position.turn() }),
+            0 => Some(Outcome::Stalemate),
+            _ => self.automatic_draw(position).or_else(|| self.claimable_draw(position)),
+        }
+    }
+
+    /// The draw that ends a game with no claim, though there are moves left to make.
+    #[inline(always)]
+    pub fn automatic_draw(&self, position: &Position) -> Option<Outcome> {
+        // A position takes four half-moves to come again.
+        let (clock, fewest_for_five) = (position.halfmove_clock(), 4 * 4);
+        if position.is_dead() {
+            Some(Outcome::DeadMaterial)
+        } else if clock >= fewest_for_five && self.occurrences(position) >= 5 {
+            Some(Outcome::Fivefold)
+        } else {
+            (clock >= SEVENTY_FIVE_MOVES).then_some(Outcome::SeventyFiveMoves)
+        }
+    }
+
+    fn claimable_draw(&self, position: &Position) -> Option<Outcome> {
+        if self.occurrences(position) >= 3 {
+            Some(Outcome::Threefold)
+        } else {
+            (position.halfmove_clock() >= FIFTY_MOVES).then_some(Outcome::FiftyMoves)
+        }
     }
 }

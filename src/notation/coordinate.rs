@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use crate::chess::movegen::{Each, Filter};
-use crate::chess::{IllegalMove, Move, Position, Role, Square, SquareSet, Variant};
+use crate::chess::{Move, Square, Variant};
 
 impl Move {
     /// The second square in coordinate notation. Castling names the king's destination in
@@ -27,31 +26,5 @@ impl Move {
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.coordinates(Variant::Standard))
-    }
-}
-
-impl Position {
-    /// The legal move between two squares. Castling may be given in either spelling.
-    pub fn find_move(
-        &self,
-        from: Square,
-        to: Square,
-        promotion: Option<Role>,
-    ) -> Result<Move, IllegalMove> {
-        let filter = Filter {
-            from: SquareSet::of(from),
-            to: SquareSet::of(to) | self.castling(),
-            ..Filter::ALL
-        };
-        let mut found = None;
-        let mut keep = |mv: Move| {
-            if mv.promotion() == promotion
-                && (mv.to() == to || mv.written_target(Variant::Standard) == to)
-            {
-                found = Some(mv);
-            }
-        };
-        self.generate(filter, &mut Each(&mut keep));
-        found.ok_or_else(|| self.objection(from, to, promotion))
     }
 }

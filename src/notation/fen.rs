@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use arrayvec::ArrayVec;
 
+use super::excerpt;
 use crate::chess::{
     Board, Color, Piece, Position, Role, Setup, SetupError, Square, SquareSet, Variant, Wing,
 };
@@ -49,7 +50,8 @@ pub enum FenError {
 
 /// A position read from FEN, with what had to be left out of it.
 ///
-/// `text.parse::<Position>()` is the short way, and reads castling as Chess960 does.
+/// `text.parse::<Position>()` is the short way. It is the inverse of [`Position::fen`], and so reads
+/// castling as Chess960 does.
 ///
 /// ```
 /// use kouprey::{Fen, Variant};
@@ -102,6 +104,43 @@ impl Fen {
         let dropped = rights.into_iter().filter(|&(_, rook)| !kept(rook));
         Ok(Self { position, impossible_rights: dropped.map(|(letter, _)| letter).collect() })
     }
+
+    /// Reads a FEN that a user gave, by the one rule that every front end follows, and words what
+    /// the user should be told of it. Stale castling letters are far more common than Chess960
+    /// that is not `declared`, so that is assumed only where all four rights speak for it.
+    pub(crate) fn interpret(
+        text: &str,
+        declared: Variant,
+    ) -> Result<(Position, Option<String>), FenError> {
+        let Self { position, impossible_rights } = Self::read(text, declared)?;
+        if impossible_rights.is_empty() {
+            return Ok((position, None));
+        }
+        let as_chess960 = Self::read(text, Variant::Chess960)?.position;
+        if as_chess960 != position && is_evidently_chess960(&as_chess960) {
+            let caveat = "the FEN is read as Chess960, since only there can it castle as it says";
+            return Ok((as_chess960, Some(caveat.into())));
+        }
+        let mut caveat = format!(
+            "the castling rights {} are impossible: the king or rook is not in place",
+            excerpt(&impossible_rights)
+        );
+        if as_chess960 != position {
+            let fen = as_chess960.shredder_fen();
+            let by_file = fen.split(' ').nth(2).unwrap_or_default();
+            let _ = write!(caveat, "; if this is Chess960, write the rights as {by_file}");
+        }
+        Ok((position, Some(caveat)))
+    }
+}
+
+/// Whether both sides may castle both ways, and either mirror each other or have yet to move.
+fn is_evidently_chess960(position: &Position) -> bool {
+    let (board, rooks) = (position.board(), position.castling());
+    let castlers = rooks | board.role(Role::King);
+    let is_mirrored = castlers.0 == castlers.0.swap_bytes();
+    let home_ranks = SquareSet::BACK_RANKS | SquareSet::rank(1) | SquareSet::rank(6);
+    rooks.len() == 4 && (is_mirrored || board.occupied() == home_ranks)
 }
 
 fn read_placement(text: &str) -> Result<Board, FenError> {

@@ -68,10 +68,11 @@ impl PieceLetters {
         let others = LANGUAGES.iter().filter(|(_, letters)| letters.contains(letter));
         let guesses: Vec<String> =
             others.take(3).map(|(name, letters)| format!("{letters} for {name}")).collect();
-        let hint =
-            if guesses.is_empty() { String::new() } else { format!(" ({})", guesses.join(", ")) };
-        format!(
-            "{letter} is not one of the piece letters {ours}; if it is another language's, name its letters with --pieces{hint}"
-        )
+        let hint = if guesses.is_empty() {
+            String::new()
+        } else {
+            format!(" (they are {})", guesses.join(", "))
+        };
+        format!("{letter} is not one of the piece letters {ours}{hint}")
     }
 }

@@ -3,7 +3,7 @@
 use super::PieceLetters;
 use super::written::{Action, Unreadable, Written};
 use crate::chess::movegen::{Each, Filter};
-use crate::chess::{Color, IllegalMove, Move, Position, Role, Square, SquareSet, Wing};
+use crate::chess::{Color, IllegalMove, Move, MoveKind, Position, Role, Square, SquareSet, Wing};
 
 /// Why a text is not a move that can be played.
 ///
@@ -46,13 +46,39 @@ impl Written {
         })
     }
 
+    /// Reads a text and finds its move; `None` is a pass.
+    #[inline(always)]
+    pub fn find(
+        position: &Position,
+        text: &str,
+        letters: &PieceLetters,
+    ) -> Result<(Self, Option<Move>), MoveError> {
+        let written = Self::parse(text, letters)?;
+        match written.resolve(position) {
+            Ok(mv) => Ok((written, mv)),
+            Err(error) => Self::find_with_capital(position, text, letters).ok_or(error),
+        }
+    }
+
+    /// `bc4` is a pawn's capture if it can be, and otherwise a bishop's move in small letters.
+    #[cold]
+    fn find_with_capital(
+        position: &Position,
+        text: &str,
+        letters: &PieceLetters,
+    ) -> Option<(Self, Option<Move>)> {
+        let [first @ b'a'..=b'h', b'a'..=b'z' | b':', ..] = text.as_bytes() else { return None };
+        let capitalised = format!("{}{}", char::from(first.to_ascii_uppercase()), &text[1..]);
+        let written = Self::read(&capitalised, letters).ok()?;
+        Some((Self { is_recased: true, ..written }, written.resolve(position).ok()?))
+    }
+
     /// The one legal move that fits; `None` is a pass.
     #[inline(always)]
-    pub fn resolve(&self, position: &Position) -> Result<Option<Move>, MoveError> {
+    fn resolve(&self, position: &Position) -> Result<Option<Move>, MoveError> {
         let (board, us) = (position.board(), position.turn());
         let (role, from, to, promotion) = match self.action {
-            Action::Pass if position.in_check() => return Err(IllegalMove::PassInCheck.into()),
-            Action::Pass => return Ok(None),
+            Action::Pass => return Ok(position.require_pass().map(|()| None)?),
             Action::Castle(wing) => return Ok(Some(castle(position, wing)?)),
             Action::Go { role, from, to, promotion } => (role, from, to, promotion),
         };
@@ -88,11 +114,12 @@ impl Written {
     }
 }
 
+#[inline(always)]
 fn castle(position: &Position, wing: Wing) -> Result<Move, IllegalMove> {
-    let rook = position
-        .castling_rook(position.turn(), wing)
-        .ok_or_else(|| position.castling_objection(wing))?;
-    position.find_move(position.king(position.turn()), rook, None)
+    let (king, rook) =
+        (position.king(position.turn()), position.castling_rook(position.turn(), wing));
+    let mv = rook.map(|rook| Move::new(king, rook, MoveKind::Castle));
+    mv.filter(|&mv| position.is_legal(mv)).map_or_else(|| position.judge_castling(wing), Ok)
 }
 
 #[cold]
@@ -111,11 +138,11 @@ fn best_objection(
     promotion: Option<Role>,
 ) -> MoveError {
     let nearness = |objection: &IllegalMove| match objection {
-        IllegalMove::NotItsMove { .. } | IllegalMove::OtherPosition => 0,
+        IllegalMove::NotItsMove { .. } => 0,
         IllegalMove::Blocked { .. } => 1,
         _ => 2,
     };
-    let objections = movers.map(|from| position.objection(from, to, promotion));
+    let objections = movers.filter_map(|from| position.find_move(from, to, promotion).err());
     match objections.max_by_key(nearness) {
         Some(objection) if nearness(&objection) > 0 => objection.into(),
         _ => MoveError::NoSuchPiece { color: position.turn(), role, to },
@@ -126,7 +153,13 @@ impl Position {
     /// The legal move written as `Nf3`, `Ng1-f3`, `g1f3`, `e4xd5` or the like. A false `x`, `+`
     /// or `#` is overlooked.
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
-        Written::parse(text.trim(), &PieceLetters::default())?.resolve(self)?.ok_or(MoveError::Pass)
+        self.parse_move_in(text, &PieceLetters::default())
+    }
+
+    /// The same with another language's piece letters.
+    #[inline]
+    pub fn parse_move_in(&self, text: &str, letters: &PieceLetters) -> Result<Move, MoveError> {
+        Written::find(self, text.trim(), letters)?.1.ok_or(MoveError::Pass)
     }
 
     /// A move in standard algebraic notation. One that is not legal here is given in coordinates.

@@ -33,6 +33,8 @@ pub struct Written {
     pub action: Action,
     pub captures: bool,
     pub mark: Mark,
+    /// Whether a small letter, which fitted no pawn, was taken for a piece's.
+    pub is_recased: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,11 +86,13 @@ impl Written {
         if !matches!(text.as_bytes().last(), Some(b'1'..=b'8')) {
             (mark, captures) = read_suffixes(&mut tail);
             if let Some(action) = read_special(tail.0) {
-                return Ok(Self { action, captures, mark });
+                return Ok(Self { action, captures, mark, is_recased: false });
             }
         }
         match read_squares(Tail(tail.0), letters) {
-            Ok((action, has_x)) => Ok(Self { action, captures: captures || has_x, mark }),
+            Ok((action, has_x)) => {
+                Ok(Self { action, captures: captures || has_x, mark, is_recased: false })
+            }
             Err(error) => Self::read_capitals(text, letters).ok_or(error),
         }
     }
@@ -156,7 +160,7 @@ fn read_squares(mut tail: Tail, letters: &PieceLetters) -> Result<(Action, bool)
     };
     let captures = tail.skip(|c| matches!(c, 'x' | ':' | '×' | 'X'));
     let dashed = !captures && tail.skip(is_dash);
-    let (from_rank, from_file) = (tail.coordinate(b'1'), tail.coordinate(b'a'));
+    let (from_rank, mut from_file) = (tail.coordinate(b'1'), tail.coordinate(b'a'));
     let letter = tail.take(Some);
     if !tail.0.is_empty()
         || letter.is_none() && from_file.is_none() && (captures || dashed || from_rank.is_some())
@@ -175,6 +179,12 @@ fn read_squares(mut tail: Tail, letters: &PieceLetters) -> Result<(Action, bool)
     let role = match letter {
         Some(symbol) => Some(role_of(symbol, letters)?),
         None if from_rank.is_some() => None,
+        // No pawn's move names its file twice, so `bb5` has a small piece letter.
+        None if from_file == Some(file) => {
+            let role = letters.role(char::from(b'A' + file));
+            from_file = from_file.filter(|_| role.is_none());
+            role.or(Some(Role::Pawn))
+        }
         None => Some(Role::Pawn),
     };
     // Coordinate notation promotes in small English letters, whatever the language.

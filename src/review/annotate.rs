@@ -1,125 +1,54 @@
-//! Writing a game back as PGN, with all that it had and the engine's judgements added.
+//! Writing the engine's judgements into a game, beside all that it had.
 
-use super::judge::Judgement;
-use super::summary::Player;
-use crate::chess::{Color, Position};
-use crate::game::{Game, Locator, Transcript};
-use crate::notation::pgn::{Games, Item, Kind, RawGame, Token, Writer};
-use crate::notation::{PieceLetters, Place};
+use super::{Judgement, Player, Review};
+use crate::chess::Color;
+use crate::game::{EditError, Game, Node};
+use crate::notation::pgn::{Comment, Evaluation};
+use crate::score::Score;
 
-/// The annotated form of `text`, which is the record that `game` was read from.
-pub fn annotate(
-    text: &str,
-    letters: &PieceLetters,
-    game: &Game,
-    judgements: &[Option<Judgement>],
-) -> String {
-    let mut games = Games::new(text);
-    let Some(Item::Game(raw)) = games.next_item() else { return text.into() };
-    let mut notes =
-        Notes { writer: Writer::default(), tokens: &raw.tokens, copied: 0, depth: 0, owed: None };
-    write_tags(&mut notes.writer, raw, game, judgements);
-
-    let mut main_line = judgements.iter();
-    let transcript =
-        Transcript::check(raw, letters, &mut Locator::new(text, Place::START), |step| {
-            notes.copy_up_to(step.token);
-            if step.depth == 0 {
-                notes.write_better_line();
-            }
-            notes.writer.play(step.before, step.mv);
-            if step.depth == 0
-                && let Some(Some(judgement)) = main_line.next()
-            {
-                notes.write_judgement(step.before, judgement);
-            }
-        });
-    notes.copy_up_to(raw.tokens.len());
-    notes.write_better_line();
-    notes.writer.finish(transcript.result)
-}
-
-fn write_tags(writer: &mut Writer, raw: &RawGame, game: &Game, judgements: &[Option<Judgement>]) {
-    let mut added = Vec::new();
-    for color in Color::ALL {
-        let Player { accuracy, inaccuracies, mistakes, blunders } =
-            Player::new(game, judgements, color);
-        added.extend(
-            accuracy.map(|accuracy| (format!("{color}Accuracy"), format!("{accuracy:.1}"))),
-        );
-        let counts =
-            [("Inaccuracies", inaccuracies), ("Mistakes", mistakes), ("Blunders", blunders)];
-        added.extend(counts.map(|(name, count)| (format!("{color}{name}"), count.to_string())));
+impl From<Score> for Evaluation {
+    fn from(score: Score) -> Self {
+        score.mate_in().map_or(Self::Centipawns(score.centipawns()), Self::Mate)
     }
-    for tag in raw.tags.iter().filter(|tag| added.iter().all(|(name, _)| name != tag.name)) {
-        writer.tag(tag.name, &tag.value());
-    }
-    added.iter().for_each(|(name, value)| writer.tag(name, value));
 }
 
-struct Notes<'a> {
-    writer: Writer,
-    tokens: &'a [Token<'a>],
-    /// The tokens before this one have been dealt with.
-    copied: usize,
-    depth: usize,
-    /// A better line that waits until the move's own comments and variations are out.
-    owed: Option<(Position, &'a Judgement)>,
-}
-
-impl<'a> Notes<'a> {
-    /// Copies the tokens before `end`. That one is a move, which the caller writes.
-    fn copy_up_to(&mut self, end: usize) {
-        for token in self.tokens.get(self.copied..end).unwrap_or_default() {
-            match token.kind {
-                Kind::Glyph(number) => self.writer.glyph(number),
-                Kind::Comment if self.depth > 0 => self.writer.comment(token.comment()),
-                Kind::Comment => {
-                    without_eval(token.comment()).iter().for_each(|text| self.writer.comment(text))
-                }
-                Kind::Result(_) if self.depth > 0 => self.writer.comment(token.text),
-                Kind::Open => {
-                    self.depth += 1;
-                    self.writer.open_variation();
-                }
-                Kind::Close => {
-                    self.depth -= 1;
-                    self.writer.close_variation();
-                }
-                _ => {}
+impl Review<'_> {
+    /// The game with an `[%eval]` for each move; a mark, a reason and the better line for each bad
+    /// one; and each player's figures as tags.
+    pub fn annotated(&self) -> Game {
+        let mut game = self.game.clone();
+        let nodes = std::iter::successors(self.game.root().next(), |node| node.next());
+        for (node, judgement) in nodes.zip(&self.judgements) {
+            if let Some(judgement) = judgement {
+                annotate(&mut game, node, judgement).expect("the judgement is of this game's move");
             }
         }
-        self.copied = end + 1;
-    }
-
-    fn write_judgement(&mut self, before: &Position, judgement: &'a Judgement) {
-        let glyph = judgement.mark().map(|mark| mark as u8);
-        glyph.into_iter().for_each(|number| self.writer.glyph(number));
-        while let Some(&Token { kind: Kind::Glyph(number), .. }) = self.tokens.get(self.copied) {
-            self.copied += 1;
-            if Some(number) != glyph {
-                self.writer.glyph(number);
+        for color in Color::ALL {
+            let Player { accuracy, inaccuracies, mistakes, blunders } = self.player(color);
+            if let Some(accuracy) = accuracy {
+                game.set_tag(&format!("{color}Accuracy"), &format!("{accuracy:.1}"));
+            }
+            let counts =
+                [("Inaccuracies", inaccuracies), ("Mistakes", mistakes), ("Blunders", blunders)];
+            for (name, count) in counts {
+                game.set_tag(&format!("{color}{name}"), &count.to_string());
             }
         }
-        let reason = glyph.map(|_| judgement.reason(before)).unwrap_or_default();
-        self.writer.comment(&format!("[%eval {}] {reason}", judgement.score_after(before)));
-        self.owed = glyph.map(|_| (*before, judgement));
-    }
-
-    fn write_better_line(&mut self) {
-        if let Some((before, judgement)) = self.owed.take() {
-            self.writer.open_variation();
-            self.writer.line(&before, judgement.better_line());
-            self.writer.close_variation();
-        }
+        game
     }
 }
 
-/// A comment less its old `[%eval]`, unless that was all of it: a move can have only one.
-fn without_eval(comment: &str) -> Option<String> {
-    let parts = comment
-        .split_once("[%eval")
-        .and_then(|(before, rest)| Some((before, rest.split_once(']')?.1)));
-    Some(parts.map_or(comment.into(), |(before, after)| format!("{before}{after}")))
-        .filter(|text: &String| !text.trim().is_empty())
+/// `node` is of the game that `game` is a copy of.
+fn annotate(game: &mut Game, node: Node, judgement: &Judgement) -> Result<(), EditError> {
+    let (ply, parent) = node.ply().zip(node.parent()).ok_or(EditError::Root)?;
+    let mut comment = Comment::from(node.comment());
+    comment.others.retain(|(name, _)| name != "eval");
+    (comment.eval, comment.depth) = (Some(judgement.score_after().into()), None);
+    if let Some(mark) = judgement.mark() {
+        let stop = if comment.text.is_empty() { "" } else { ". " };
+        comment.text = format!("{}{stop}{}", judgement.reason(), comment.text);
+        game.set_nags(node.id(), &[&[mark as u8], &ply.nags[..]].concat())?;
+        game.add_line(parent.id(), judgement.better_line().iter().copied())?;
+    }
+    game.set_comment(node.id(), &comment.to_string())
 }

@@ -68,9 +68,9 @@ fn spoils(taken: &[Role], given: &[Role]) -> String {
 }
 
 impl Judgement {
-    /// A few words on what is wrong with the move, which was played in `before`.
-    pub fn reason(&self, before: &Position) -> String {
-        let (played, best) = (&self.played, &self.best);
+    /// A few words on what is wrong with the move, for one that has a mark.
+    pub fn reason(&self) -> String {
+        let Self { before, played, best, .. } = self;
         let (better, after) = (before.san(best.moves[0]), before.after(played.moves[0]));
         let (trade, best_trade) =
             (Trade::along(before, &played.moves), Trade::along(before, &best.moves));

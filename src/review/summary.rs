@@ -3,13 +3,10 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::judge::{Judgement, Mark, chances};
+use super::judge::chances;
+use super::{Judgement, Mark, Player, Review};
 use crate::chess::{Color, Move, Position, Square, Variant};
-use crate::game::Game;
 use crate::score::Score;
-
-/// Half-moves of the better line that are shown, unless it mates.
-const LINE_LENGTH: usize = 8;
 
 /// A score from White's side.
 #[derive(Serialize)]
@@ -106,22 +103,13 @@ struct ReviewedMove {
     best: Option<String>,
     loss: Option<f64>,
     /// These three are set for marked moves.
-    mark: Option<Mark>,
+    mark: Option<&'static str>,
     reason: Option<String>,
     better: Vec<Shown>,
 }
 
 #[derive(Serialize)]
-pub struct Player {
-    /// From 0 to 100; none for a side that never had a choice.
-    pub accuracy: Option<f64>,
-    pub inaccuracies: usize,
-    pub mistakes: usize,
-    pub blunders: usize,
-}
-
-#[derive(Serialize)]
-pub struct Review {
+pub struct Summary {
     tags: Map<String, Value>,
     result: String,
     white: Player,
@@ -130,25 +118,26 @@ pub struct Review {
     moves: Vec<ReviewedMove>,
 }
 
-impl Review {
-    pub fn new(game: &Game, judgements: &[Option<Judgement>]) -> Self {
-        let reviewed = game.plies().iter().zip(judgements).map(|(ply, judgement)| {
-            let (before, judgement) = (&ply.before, judgement.as_ref());
+impl From<&Review<'_>> for Summary {
+    fn from(review: &Review) -> Self {
+        let game = review.game;
+        let reviewed = review.moves().map(|(ply, judgement)| {
+            let before = &ply.before;
             let marked = judgement.filter(|judgement| judgement.mark().is_some());
             ReviewedMove {
                 shown: Shown::new(before, ply.mv),
                 comment: ply.comment.clone(),
-                eval: judgement.map(|judgement| judgement.score_after(before).into()),
+                eval: judgement.map(|judgement| judgement.score_after().into()),
                 best: judgement.map(|judgement| before.san(judgement.best.moves[0])),
                 loss: judgement.map(|judgement| (judgement.loss() * 10.0).round() / 10.0),
-                mark: marked.and_then(Judgement::mark),
-                reason: marked.map(|judgement| judgement.reason(before)),
+                mark: marked.and_then(Judgement::mark).map(Mark::symbol),
+                reason: marked.map(Judgement::reason),
                 better: marked
                     .map(|judgement| Shown::line(before, judgement.better_line()))
                     .unwrap_or_default(),
             }
         });
-        let [white, black] = Color::ALL.map(|color| Player::new(game, judgements, color));
+        let [white, black] = Color::ALL.map(|color| review.player(color));
         let tags = game.tags().map(|(name, value)| (name.into(), value.into())).collect();
         Self {
             tags,
@@ -157,40 +146,6 @@ impl Review {
             black,
             start: Shown::start(game.start()),
             moves: reviewed.collect(),
-        }
-    }
-}
-
-impl Judgement {
-    pub(super) fn better_line(&self) -> &[Move] {
-        let moves = &self.best.moves;
-        if self.best.score.mate_in().is_some() {
-            moves
-        } else {
-            &moves[..moves.len().min(LINE_LENGTH)]
-        }
-    }
-}
-
-impl Player {
-    pub fn new(game: &Game, judgements: &[Option<Judgement>], color: Color) -> Self {
-        let own = game.plies().iter().zip(judgements).filter(|(ply, _)| ply.before.turn() == color);
-        let choices: Vec<&Judgement> = own
-            .filter_map(|(_, judgement)| judgement.as_ref())
-            .filter(|judgement| !judgement.forced)
-            .collect();
-        let count =
-            |mark| choices.iter().filter(|judgement| judgement.mark() == Some(mark)).count();
-        // A move's accuracy halves with each blunder's worth of chances lost, and the game's is
-        // the geometric mean, which a few bad moves pull down as they do the result.
-        let mean_loss =
-            choices.iter().map(|judgement| judgement.loss()).sum::<f64>() / choices.len() as f64;
-        Self {
-            accuracy: (!choices.is_empty())
-                .then(|| (1000.0 * 0.5_f64.powf(mean_loss / 15.0)).round() / 10.0),
-            inaccuracies: count(Mark::Inaccuracy),
-            mistakes: count(Mark::Mistake),
-            blunders: count(Mark::Blunder),
         }
     }
 }

@@ -7,15 +7,18 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use crossbeam_channel::{TryRecvError, select};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::record::{Record, sentence};
+use super::server::LARGEST_REQUEST;
 use super::thinking::Engines;
 use super::view::{self, View};
-use crate::review::{Eval, Review, Reviewer, Shown};
+use crate::review::{Eval, Review, Reviewer, Shown, Summary};
 use crate::{Event, Level, Limits, Position, Request, Score};
 
+/// Bytes of a request that a pasted game must leave free.
+const ROOM_TO_PLAY: usize = 32 << 10;
 const LONGEST_SEARCH: u64 = 5000;
 /// Nodes for each search of a review, and for all of them together.
 const REVIEW_NODES: (u64, u64) = (60_000, 12_000_000);
@@ -34,12 +37,25 @@ pub enum Start {
     Pasted(String),
 }
 
-pub async fn new_game(Json(start): Json<Start>) -> Answer<Json<Record>> {
-    Ok(Json(match start {
-        Start::Standard => Record::of(&Position::standard().into()),
-        Start::Chess960 => Record::of(&Position::chess960(fastrand::u32(..960)).into()),
+#[derive(Serialize)]
+pub struct NewGame {
+    #[serde(flatten)]
+    record: Record,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<String>,
+}
+
+pub async fn new_game(Json(start): Json<Start>) -> Answer<Json<NewGame>> {
+    let (record, warning) = match start {
+        Start::Standard => (Record::of(&Position::standard().into()), None),
+        Start::Chess960 => (Record::of(&Position::chess960(fastrand::u32(..960)).into()), None),
         Start::Pasted(text) => Record::read(&text).map_err(refused)?,
-    }))
+    };
+    // The page will send the record with every request, and the game must have room to go on.
+    if json!(record).to_string().len() > LARGEST_REQUEST - ROOM_TO_PLAY {
+        return Err(refused("with its notes, this game would pass the limit of 1 MB"));
+    }
+    Ok(Json(NewGame { record, warning }))
 }
 
 #[derive(Deserialize)]
@@ -107,16 +123,16 @@ pub async fn think(
 pub async fn review(
     State(engines): State<Arc<Engines>>,
     Json(record): Json<Record>,
-) -> Answer<Json<Review>> {
+) -> Answer<Json<Summary>> {
     let game = record.game().map_err(refused)?;
     let limits =
         Limits::nodes(REVIEW_NODES.0.min(REVIEW_NODES.1 / game.plies().len().max(1) as u64));
     let work = engines.lend(move |engine, abandoned| {
-        let mut reviewer = Reviewer { engine, limits };
+        let mut reviewer = Reviewer::new(engine, limits);
         let wanted = Reviewer::stretches(&game)
             .take_while(|_| abandoned.try_recv() == Err(TryRecvError::Empty));
-        let judgements: Vec<_> = wanted.flat_map(|plies| reviewer.judge(&game, plies)).collect();
-        Review::new(&game, &judgements)
+        let judgements = wanted.flat_map(|plies| reviewer.judge(&game, plies)).collect();
+        Summary::from(&Review { game: &game, judgements })
     });
     work.await.map(Json).map_err(refused)
 }

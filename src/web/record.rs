@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::notation::{Epd, Written};
-use crate::{Color, Game, GameResult, Move, MoveError, MoveKind, Outcome, Position};
+use crate::notation::Written;
+use crate::{Color, Game, GameResult, Move, MoveKind, Outcome, Ply, Position, Problem};
 
 /// Half-moves. The seventy-five-move rule allows no game of more than about 17,700.
 const LONGEST_GAME: usize = 20_000;
@@ -57,39 +57,33 @@ pub struct Record {
     tags: Vec<(String, String)>,
     pub rules: HouseRules,
     ending: Option<Ending>,
+    /// The PGN that the game was pasted as. Its variations and notes hold for as long as `moves`
+    /// follow its main line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<String>,
 }
 
 impl Record {
-    /// A pasted FEN or PGN.
-    pub fn read(text: &str) -> Result<Self, String> {
-        if Epd::fills(text) {
-            return Epd::read(text)
-                .map(|epd| Self::of(&epd.position.into()))
-                .map_err(|error| error.to_string());
+    /// A pasted FEN or PGN, and the first warning about it.
+    pub fn read(text: &str) -> Result<(Self, Option<String>), String> {
+        let (game, warnings) = Game::with_warnings(text).map_err(|problem| locate(&problem))?;
+        let mut record = Self::of(&game);
+        if record.game()? != game {
+            record.source = Some(text.into());
         }
-        let game = Game::from_pgn(text).map_err(|problem| {
-            format!(
-                "line {}, column {}: {}",
-                problem.place.line, problem.place.column, problem.message
-            )
-        })?;
-        let record = Self::of(&game);
-        record.game().map(|_| record)
+        Ok((record, warnings.first().map(|warning| sentence(&locate(warning)))))
     }
 
     pub fn of(game: &Game) -> Self {
         Self {
             start: game.start().fen(),
-            moves: game
-                .plies()
-                .iter()
-                .map(|ply| ply.mv.map_or("0000".into(), |mv| mv.to_string()))
-                .collect(),
+            moves: game.plies().iter().map(coordinates).collect(),
             comments: game.plies().iter().map(|ply| ply.comment.clone()).collect(),
             tags: game.tags().map(|(name, value)| (name.into(), value.into())).collect(),
             rules: HouseRules::default(),
             ending: [Some(Ending::WhiteWon), Some(Ending::BlackWon), Some(Ending::Drawn), None]
                 [game.result() as usize],
+            source: None,
         }
     }
 
@@ -103,13 +97,23 @@ impl Record {
         if self.moves.len() > LONGEST_GAME || self.tags.len() > 1000 {
             return Err(format!("a game may have at most {LONGEST_GAME} half-moves and 1000 tags"));
         }
-        let mut game = Game::from_fen(&self.start).map_err(|error| format!("bad FEN: {error}"))?;
-        for (ply, text) in self.moves.iter().enumerate() {
-            let mv = Written::parse(text, &Default::default())
-                .and_then(|written| written.resolve(game.position()));
-            let mv =
-                mv.map_err(|error: MoveError| format!("half-move {} is wrong: {error}", ply + 1))?;
-            game.push(mv, self.comments.get(ply).cloned().unwrap_or_default());
+        let mut game = match &self.source {
+            Some(source) => Game::from_pgn(source).map_err(|problem| locate(&problem))?,
+            None => Game::from_fen(&self.start).map_err(|error| format!("bad FEN: {error}"))?,
+        };
+        let spellings = game.plies().iter().map(coordinates);
+        let shared =
+            spellings.zip(&self.moves).take_while(|(theirs, ours)| theirs == *ours).count();
+        while game.plies().len() > shared {
+            game.undo();
+        }
+        game.declare(GameResult::Unfinished);
+        for (ply, text) in self.moves.iter().enumerate().skip(shared) {
+            let (_, mv) = Written::find(game.position(), text, &Default::default())
+                .map_err(|error| format!("half-move {} is wrong: {error}", ply + 1))?;
+            game.push(mv);
+            let comment = self.comments.get(ply).map_or("", String::as_str);
+            game.set_comment(game.end().id(), comment).map_err(|error| error.to_string())?;
         }
         self.tags.iter().for_each(|(name, value)| game.set_tag(name, value));
         if let Some((result, _)) = self.end(&game) {
@@ -148,6 +152,14 @@ impl Record {
             (_, Some(Ending::Claimed) | None) => return None,
         })
     }
+}
+
+fn coordinates(ply: &Ply) -> String {
+    ply.mv.map_or("0000".into(), |mv| mv.to_string())
+}
+
+fn locate(Problem { place, message, .. }: &Problem) -> String {
+    format!("line {}, column {}: {message}", place.line, place.column)
 }
 
 /// With a capital and a full stop.

@@ -15,7 +15,7 @@ use axum::serve::ListenerExt;
 use super::thinking::Engines;
 use super::{api, page};
 
-const LARGEST_REQUEST: usize = 1 << 20;
+pub const LARGEST_REQUEST: usize = 1 << 20;
 const POLICY: &str = "default-src 'self'; img-src 'self' blob: data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 /// Serves the play page until the process ends.

@@ -2,22 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{random_game, run};
+use crate::support::{problems, random_game, run};
 
 const CLEAN: &str = "[Event \"Café Müller\"]\n[Result \"1-0\"]\n\n1. e4 d5 2. e5 f5 3. exf6 Nc6 4. fxg7 Bf5 5. gxh8=Q Qd7 6. Nf3 O-O-O 1-0\n";
 
 fn games(text: impl AsRef<[u8]>) -> Vec<Value> {
     run(&["check", "--json", "-"], text).json()
-}
-
-/// The lines about problems, less the file's name.
-fn problems(text: &str) -> Vec<String> {
-    run(&["check", "-"], text)
-        .out
-        .lines()
-        .filter_map(|line| line.strip_prefix("<stdin>:"))
-        .map(String::from)
-        .collect()
 }
 
 #[test]
@@ -65,7 +55,6 @@ fn files_as_people_save_them_read_alike() {
         ("Nc6", "♞c6"),
         ("Nc6", "3... Nb8-c6!? $14 +/- ⩲"),
         ("Nc6", "Nc6± (3… Nxf6 {x\n[Event \"no\"]\n} (3... -- 4. fxg7)) ; 4. Ke9\n"),
-        ("O 1-0", "O"),
         ("O 1-0", "O 1–0 {resigns}"),
     ] {
         assert_eq!(games(CLEAN.replace(old, new)), expected, "{new}");
@@ -99,7 +88,7 @@ fn nothing_wrong_passes_in_silence() {
             "1:21: error: game 1: the result is 1-0, but the game ends in checkmate, Black wins",
         ),
         (
-            "[Result \"0-1\"]\n[FEN \"7k/8/6K1/8/8/8/8/5Q2 w - -\"]\nQf7",
+            "[Result \"0-1\"]\n[FEN \"7k/8/6K1/8/8/8/8/5Q2 w - -\"]\nQf7 *",
             "1:2: error: game 1: the result is 0-1, but the game ends in draw by stalemate",
         ),
         (

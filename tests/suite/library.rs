@@ -231,3 +231,27 @@ fn a_level_repeats_itself_by_seed_and_loses_to_a_higher_one() {
     assert_eq!((first.result(), other.result()), (GameResult::BlackWins, GameResult::BlackWins));
     assert!(first == play(1) && first != other);
 }
+
+#[test]
+fn an_illegal_move_is_not_described_or_valued() {
+    let (start, later) = (Position::standard(), *after("", "e4 d5").position());
+    let capture = later.parse_move("exd5").unwrap();
+    let refusal = IllegalMove::NoPiece { from: Square::E4 };
+    assert_eq!((start.describe(capture), start.exchange(capture)), (Err(refusal), Err(refusal)));
+    assert_eq!(later.describe(capture).unwrap().captured, Some((Piece::BlackPawn, Square::D5)));
+}
+
+#[test]
+fn an_exchange_counts_only_legal_captures_that_pay() {
+    for (fen, text, pawns) in [
+        ("3rk3/8/8/3p4/8/8/3R4/3RK3 w - -", "Rxd5", 1),
+        ("3rk3/3r4/8/3p4/8/8/3R4/3QK3 w - -", "Rxd5", 1 - 5),
+        ("4k3/8/2p5/1B1p4/8/4N3/8/4K3 w - -", "Nxd5", 1),
+        ("4k3/8/8/8/3p4/8/4P3/4K3 w - -", "e4", -1),
+        ("r3k3/1P6/8/8/8/8/8/4K3 w - -", "b8=Q+", -1),
+        ("4k3/8/8/8/8/8/8/4K2R w K -", "O-O", 0),
+    ] {
+        let position: Position = fen.parse().unwrap();
+        assert_eq!(position.exchange(position.parse_move(text).unwrap()), Ok(pawns), "{fen}");
+    }
+}

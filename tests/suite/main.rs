@@ -4,6 +4,7 @@
 
 mod analyse;
 mod check;
+mod files;
 mod library;
 mod mates;
 mod play;
@@ -12,4 +13,5 @@ mod public_data;
 mod support;
 #[cfg(feature = "train")]
 mod train;
+mod trees;
 mod uci;

@@ -88,7 +88,7 @@ fn a_bad_paste_or_record_is_explained() {
     let server = Server::start();
     assert_eq!(
         server.post("new", json!({"pasted": "8/8/8/8/8/8/8/8 w - -"})),
-        "Bad FEN: the white king is missing."
+        "Line 1, column 1: bad FEN: the white king is missing."
     );
     assert!(
         server
@@ -100,4 +100,58 @@ fn a_bad_paste_or_record_is_explained() {
     let mut record = server.post("new", json!("standard"));
     record["moves"] = json!(["e2e4", "e2e4"]);
     assert_eq!(server.post("pgn", record), "Half-move 2 is wrong: there is no piece on e2.");
+}
+
+#[test]
+fn a_pasted_game_is_downloaded_whole_and_can_be_played_on() {
+    let server = Server::start();
+    let pasted =
+        "https://example.org/game/live/1/2\r{Start} 1. e4! (1. d4 $1) e5 ; note\r2. Nf3 (2. f4) *";
+    let mut record = server.post("new", json!({"pasted": pasted}));
+    let start = "{ Start } 1. e4 $1 (1. d4 $1) 1... e5 { note }";
+    let movetext = |record: &Value| {
+        server
+            .post("pgn", record.clone())
+            .as_str()
+            .unwrap()
+            .split("\n\n")
+            .nth(1)
+            .unwrap()
+            .to_owned()
+    };
+    assert_eq!(movetext(&record), format!("{start} 2. Nf3 (2. f4) *"));
+    record["moves"] = json!(["e2e4", "e7e5", "g1f3", "b8c6"]);
+    assert_eq!(movetext(&record), format!("{start} 2. Nf3 (2. f4) 2... Nc6 *"));
+    record["moves"] = json!(["e2e4", "e7e5", "b1c3"]);
+    record["comments"] = json!([]);
+    assert_eq!(movetext(&record), format!("{start} 2. Nc3 *"));
+}
+
+#[test]
+fn a_pasted_fen_is_read_as_a_file_is() {
+    let server = Server::start();
+    let record =
+        server.post("new", json!({"pasted": "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1\n1. Ra8#"}));
+    assert_eq!(record["moves"], json!(["a1a8"]));
+    let record = server.post("new", json!({"pasted": "r3k2r/8/8/8/8/8/8/R4K1R w KQkq -"}));
+    assert_eq!(record["start"], "r3k2r/8/8/8/8/8/8/R4K1R w kq - 0 1");
+    assert!(record["warning"].as_str().unwrap().contains("the castling rights KQ are impossible"));
+}
+
+#[test]
+fn a_game_saved_in_the_first_format_opens_whole() {
+    let record = json!({
+        "start": "4k3/8/8/8/8/8/8/1R2K3 w Q - 0 1",
+        "moves": ["e1b1", "0000"],
+        "comments": ["castles", ""],
+        "tags": [["White", "A"]],
+        "rules": {"noEnPassant": false, "noPromotion": false},
+        "ending": "blackResigned",
+    });
+    let pgn = Server::start().post("pgn", record);
+    let pgn = pgn.as_str().unwrap();
+    assert!(
+        pgn.contains("[White \"A\"]") && pgn.ends_with("1. O-O-O { castles } 1... -- 1-0\n\n"),
+        "{pgn}"
+    );
 }

@@ -1,8 +1,10 @@
 //! Seeded properties of random games and placements, with shakmaty as the oracle.
 
+use std::collections::HashSet;
+
 use kouprey::{
-    Board, Color, Gait, Game, IllegalMove, Network, Piece, Position, Setup, Square, SquareSet,
-    Transcript, Variant,
+    Board, Color, Game, Move, Network, Piece, Position, Setup, Square, SquareSet, Transcript,
+    Variant,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -169,19 +171,14 @@ proptest! {
         }
     }
 
-    /// The set-up board knows only the plain 0x88 walk; the generator uses only the tables.
+    /// `find_move` knows only the walk on the mailbox; the generator uses only bitboards.
     #[test]
-    fn the_generator_and_the_plain_walk_agree_and_every_refusal_has_a_reason(seed: u64) {
-        let position = *random_game(seed, seed as usize % 120).position();
-        let board = position.board();
-        for (from, piece) in board.pieces(position.turn()) {
-            for to in SquareSet::ALL {
-                match position.find_move(from, to, None) {
-                    Ok(mv) if mv.kind() == kouprey::MoveKind::Plain => prop_assert_eq!(board.check_move(from, to), Ok(())),
-                    Err(IllegalMove::NotItsMove { .. }) => prop_assert!(!board.reach(from, Gait::of(piece)).contains(to)),
-                    result => prop_assert_ne!(result, Err(IllegalMove::OtherPosition), "{}{} in {}", from, to, position.fen()),
-                }
-            }
+    fn the_generator_and_the_walk_agree_with_any_material(seed: u32) {
+        for position in (0..20).filter_map(|nth| random_placement(u64::from(seed) * 20 + nth)) {
+            let pairs = SquareSet::ALL.flat_map(|from| SquareSet::ALL.map(move |to| (from, to)));
+            let judged: HashSet<Move> = pairs.flat_map(|(from, to)| position.find_move(from, to, None)).collect();
+            let generated = position.legal_moves().into_iter().filter(|mv| mv.promotion().is_none());
+            prop_assert_eq!(judged, generated.collect(), "{}", position.fen());
         }
     }
 
@@ -225,9 +222,11 @@ proptest! {
 
     #[test]
     fn problems_in_any_text_point_at_the_move_that_they_name(texts in prop::collection::vec(jumble(PGN_PIECES, 40), 40)) {
-        for text in texts {
-            for problem in Transcript::check_all(&text, &Default::default()).into_iter().flat_map(|game| game.problems) {
-                let found = text.split('\n').nth(problem.place.line - 1).and_then(|line| line.chars().nth(problem.place.column - 1));
+        // A zero byte has the whole text refused as binary.
+        for text in texts.iter().filter(|text| !text.contains('\0')) {
+            for problem in Transcript::check_all(text, &Default::default()).into_iter().flat_map(|game| game.problems) {
+                let lines = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+                let found = lines.split(['\n', '\r']).nth(problem.place.line - 1).and_then(|line| line.chars().nth(problem.place.column - 1));
                 let named = problem.written.and_then(|written| written.chars().next()).filter(|&c| c != '\u{fffd}');
                 prop_assert!(found.is_some() && (named.is_none() || named == found), "{:?}", text);
             }

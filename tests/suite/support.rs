@@ -44,6 +44,16 @@ pub fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Finished {
     }
 }
 
+/// What `check` says of a text's problems, less the file's name.
+pub fn problems(text: &str) -> Vec<String> {
+    run(&["check", "-"], text)
+        .out
+        .lines()
+        .filter_map(|line| line.strip_prefix("<stdin>:"))
+        .map(String::from)
+        .collect()
+}
+
 /// The binary, to be talked to a line at a time.
 pub struct Talk {
     child: Child,

@@ -7,16 +7,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::value_parser;
-use same_file::Handle;
 
 use super::{input, pipeline};
 use crate::review::Reviewer;
-use crate::{Engine, Limits, PieceLetters};
+use crate::{Engine, Limits};
 use print::Printer;
-
-const DEFAULT_NODES: u64 = 200_000;
 
 /// Annotate games, or search positions and score a test suite
 #[derive(clap::Args)]
@@ -26,7 +23,7 @@ Exit status: 0 if all was analysed, 1 if a bad game or position was passed throu
 Example:
   kouprey analyse games.pgn --format html > review.html")]
 pub struct Arguments {
-    /// PGN, or FEN or EPD lines; - is standard input
+    /// PGN, or FEN or EPD lines, plain or packed by gzip or zstd; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Nodes for each search [default: 200000, unless another limit is given]
@@ -44,9 +41,8 @@ pub struct Arguments {
     /// Take only the Ith of every N games or positions, counting from 1
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = read_shard)]
     shard: (usize, usize),
-    /// The letters for king, queen, rook, bishop and knight, such as KDTLS for German
-    #[arg(long, default_value = "KQRBN", value_name = "LETTERS")]
-    pieces: PieceLetters,
+    #[command(flatten)]
+    reading: input::Reading,
     #[command(flatten)]
     jobs: super::Jobs,
 }
@@ -75,21 +71,18 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { nodes, depth, movetime, .. } = arguments;
     let limits =
         Limits { nodes, depth, movetime: movetime.map(Duration::from_millis), ..Limits::default() };
-    let limits = if limits.is_endless() { Limits::nodes(DEFAULT_NODES) } else { limits };
+    input::keep_apart_from_output(&arguments.files)?;
     // Find out about a mistyped name now, not after hours on the files before it.
     for path in
         arguments.files.iter().filter(|path| path.is_file() || path.is_dir() || !path.exists())
     {
         input::open(path)?;
-        let is_output = Handle::from_path(path)
-            .is_ok_and(|file| Handle::stdout().is_ok_and(|output| file == output));
-        ensure!(!is_output, "{} is both an input and the output", path.display());
     }
 
     let worker = |_| {
         let mut engine = Engine::new().context("cannot start so many jobs")?;
         Ok(move |task: Result<tasks::Task>| {
-            task.map(|task| task.run(&mut Reviewer { engine: &mut engine, limits }))
+            task.map(|task| task.run(&mut Reviewer::new(&mut engine, limits)))
         })
     };
     let workers = (0..arguments.jobs.count()).map(worker).collect::<Result<_>>()?;

@@ -9,11 +9,13 @@ use serde_json::{Value, json};
 
 use super::tasks::{Subject, Task, Work};
 use super::{Arguments, Format};
-use crate::cli::{count, describe, progress};
-use crate::notation::Epd;
-use crate::review::{Eval, Judgement, Review, Shown, annotate};
+use crate::cli::{count, progress};
+use crate::review::{Eval, Judgement, Review, Shown, Summary};
 use crate::web::report;
-use crate::{Game, Score, Verdict};
+use crate::{Epd, Game, Score, Severity, Verdict};
+
+/// The opcodes that describe a search, and so go stale with a new one.
+const SEARCH_OPCODES: [&str; 6] = ["acd", "acn", "acs", "ce", "pm", "pv"];
 
 pub struct Printer<'a> {
     arguments: &'a Arguments,
@@ -60,23 +62,25 @@ impl<'a> Printer<'a> {
             Work::Position(epd, verdict) => {
                 verdict.map(|verdict| self.position(&subject, &epd, &verdict)).unwrap_or_default()
             }
-            Work::Copy(problem) => {
-                if let Some(problem) = &problem {
-                    self.bad += 1;
-                    self.bar.suspend(|| {
-                        writeln!(
-                            io::stderr(),
-                            "{}",
-                            describe(problem, &subject.file, subject.number)
-                        )
-                    })?;
-                }
-                let data =
-                    problem.map(|problem| json!({ "problem": problem, "text": subject.text }));
-                self.choose(&subject, || subject.text.clone(), || data)
+            Work::Copy(text) => {
+                let error = subject.problems.iter().find(|it| it.severity == Severity::Error);
+                self.bad += error.iter().len();
+                let data = error.map(|problem| json!({ "problem": problem, "text": text }));
+                self.choose(&subject, || text, || data)
             }
         };
-        Ok(self.bar.suspend(|| io::stdout().write_all(text.as_bytes()))?)
+        let Subject { file, noun, number, problems } = &*subject;
+        self.bar.suspend(|| {
+            for problem in problems {
+                let subject = noun.map(|noun| (noun, *number));
+                writeln!(
+                    io::stderr(),
+                    "{}",
+                    self.arguments.reading.describe(problem, file, subject)
+                )?;
+            }
+            Ok(io::stdout().write_all(text.as_bytes())?)
+        })
     }
 
     /// The text in the format asked for.
@@ -101,13 +105,9 @@ impl<'a> Printer<'a> {
     }
 
     fn game(&mut self, subject: &Subject, game: &Game) -> String {
-        let judgements = std::mem::take(&mut self.judgements);
+        let review = Review { game, judgements: std::mem::take(&mut self.judgements) };
         self.done += 1;
-        self.choose(
-            subject,
-            || annotate(&subject.text, &self.arguments.pieces, game, &judgements),
-            || Some(json!(Review::new(game, &judgements))),
-        )
+        self.choose(subject, || review.annotated().pgn(), || Some(json!(Summary::from(&review))))
     }
 
     fn position(&mut self, subject: &Subject, epd: &Epd, verdict: &Verdict) -> String {
@@ -120,11 +120,7 @@ impl<'a> Printer<'a> {
         );
         self.bar.set_message(count(self.done, "position"));
         let data = || {
-            let id = epd
-                .operations
-                .iter()
-                .find(|(code, _)| code == "id")
-                .map(|(_, id)| id.trim_matches('"'));
+            let id = epd.operand("id");
             let eval = Eval::from(Score(line.score.0 * position.turn().sign()));
             let (best, moves) = (
                 verdict.best_move().map(|mv| position.san(mv)),
@@ -167,18 +163,8 @@ fn analysed_epd(epd: &Epd, verdict: &Verdict) -> String {
     added.extend(
         moves.first().into_iter().flat_map(|best| [("pm", best.clone()), ("pv", moves.join(" "))]),
     );
-    let counters = [("hmvc", epd.position.halfmove_clock()), ("fmvn", epd.position.move_number())];
-    if counters.map(|(_, value)| value) != [0, 1] {
-        added.extend(counters.map(|(code, value)| (code, value.to_string())));
-    }
-    let kept = epd
-        .operations
-        .iter()
-        .map(|(code, text)| (code.as_str(), text))
-        .filter(|(code, _)| added.iter().all(|(new, _)| new != code));
-    let operations: String = kept
-        .chain(added.iter().map(|(code, text)| (*code, text)))
-        .map(|(code, text)| format!(" {};", format!("{code} {text}").trim_end()))
-        .collect();
-    format!("{}{operations}\n", epd.position.fen().split(' ').take(4).collect::<Vec<_>>().join(" "))
+    let mut epd = epd.clone();
+    epd.operations.retain(|(opcode, _)| !SEARCH_OPCODES.contains(&opcode.as_str()));
+    epd.operations.extend(added.into_iter().map(|(opcode, text)| (opcode.into(), text)));
+    format!("{epd}\n")
 }

@@ -1,176 +1,210 @@
 //! Finding where one game ends and the next begins, with or without tags, results or blank lines.
 
-use super::lexer::{Lexer, line_len};
-use super::{Kind, Tag, Token};
-use crate::notation::Written;
+use super::lexer::{Bookmark, Lexer};
+use super::{GameResult, Kind, Tag, Token, prose};
+use crate::notation::offset;
 
-/// Bytes of a line that are looked at to tell prose from moves.
-const LONGEST_TITLE: usize = 1000;
-
-/// Such as `e9` or `e2i4`: too much like a move to be passed over as prose.
-fn is_mistyped_move(word: &str) -> bool {
-    word.len() <= 5 && matches!(word.as_bytes(), [.., b'a'..=b'z', b'0'..=b'9'])
-}
+/// Room for a usual game, so that its buffers seldom grow.
+const USUAL_TAGS: usize = 24;
+const USUAL_TOKENS: usize = 400;
 
 /// A game as written, not yet checked.
-#[derive(Clone, Default)]
 pub struct RawGame<'a> {
-    /// The whole of it. The tags and tokens are slices of this.
+    /// The whole of it. All else here is a slice of this.
     pub text: &'a str,
+    /// A FEN that stands above the moves in place of tags.
+    pub fen: Option<&'a str>,
     pub tags: Vec<Tag<'a>>,
     /// Everything else.
     pub tokens: Vec<Token<'a>>,
+    /// Whether its lines start with `>`, as in a reply to a letter.
+    pub is_quoted: bool,
 }
 
 impl<'a> RawGame<'a> {
+    /// The game whose text is a FEN and then moves.
+    pub fn after_fen(text: &'a str, fen: &'a str) -> Self {
+        let tokens = Lexer::new(&text[offset(text, fen) + fen.len()..]).collect();
+        Self { text, fen: Some(fen), tags: Vec::new(), tokens, is_quoted: false }
+    }
+
     pub fn tag(&self, name: &str) -> Option<&Tag<'a>> {
         self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name))
     }
+
+    /// The last token that is not a comment, which should be the result.
+    pub fn last_token(&self) -> Option<&Token<'a>> {
+        self.tokens.iter().rfind(|token| token.kind != Kind::Comment)
+    }
+
+    /// A forfeit may end in `0-0` or `+/-`, which only the Result tag tells from castling or a
+    /// glyph.
+    fn find_forfeit(&mut self) {
+        let tagged = self.tag("Result").map(Tag::value).filter(|value| value.contains('-'));
+        let mut backwards =
+            self.tokens.iter_mut().rev().filter(|token| token.kind != Kind::Comment);
+        if let Some(last) = backwards.next()
+            && tagged.is_some_and(|result| result == last.text)
+            && matches!(last.kind, Kind::Word | Kind::Glyph(_))
+            && backwards.next().is_none_or(|token| !matches!(token.kind, Kind::Number(_)))
+        {
+            last.kind = Kind::Result(GameResult::Unfinished);
+        }
+    }
 }
 
-pub enum Item<'g, 'a> {
-    Game(&'g RawGame<'a>),
+pub enum Item<'a> {
+    Game(RawGame<'a>),
     /// Comments that belong to no game.
     Comments(&'a str),
     /// A line of prose outside any game.
     Title(&'a str),
 }
 
-/// The games of a text. One game's buffers serve for all, so this is not an `Iterator`.
+impl<'a> Item<'a> {
+    pub fn text(&self) -> &'a str {
+        let (Self::Game(RawGame { text, .. }) | Self::Comments(text) | Self::Title(text)) = self;
+        text
+    }
+}
+
+/// The games of a text, and what stands between them.
 pub struct Games<'a> {
     text: &'a str,
     lexer: Lexer<'a>,
-    game: RawGame<'a>,
 }
 
-impl<'a> Games<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { text, lexer: Lexer::new(text), game: RawGame::default() }
-    }
+impl<'a> Iterator for Games<'a> {
+    type Item = Item<'a>;
 
-    /// Where a slice of the text starts in it.
-    pub fn offset(text: &str, slice: &str) -> usize {
-        slice.as_ptr() as usize - text.as_ptr() as usize
-    }
-
-    pub fn next_item(&mut self) -> Option<Item<'_, 'a>> {
-        self.game.tags.clear();
-        self.game.tokens.clear();
+    fn next(&mut self) -> Option<Item<'a>> {
         let mut ahead = self.lexer.clone();
-        let first = ahead.next_token()?;
-        let start = Self::offset(self.text, first.text);
-        let mut opener = Some(first);
-        let mut end = start;
-        while opener.is_some_and(|token| token.kind == Kind::Comment) {
-            end = ahead.at;
-            opener = ahead.next_token();
+        let mut opener = ahead.next();
+        let start = offset(self.text, opener?.text);
+        // The ends of the leading comments: of all, and of those that run to the end of a line.
+        let (mut comments_end, mut lines_end) = (start, start);
+        while let Some(comment) = opener.filter(|token| token.kind == Kind::Comment) {
+            comments_end = ahead.at;
+            lines_end = if comment.text.starts_with('{') { lines_end } else { ahead.at };
+            opener = ahead.next();
         }
-        let title = opener.and_then(|token| self.title_from(token));
-        if end > start && (title.is_some() || opener.is_none_or(|token| token.kind == Kind::Tag)) {
-            self.lexer.at = end;
-            return Some(Item::Comments(&self.text[start..end]));
+        let title = opener
+            .and_then(|token| prose::title(&self.text[offset(self.text, token.text)..], &token));
+        let loose_end = match opener {
+            Some(token) if token.kind == Kind::Tag => lines_end,
+            Some(_) if title.is_none() => start,
+            _ => comments_end,
+        };
+        if loose_end > start {
+            self.lexer.at = loose_end;
+            return Some(Item::Comments(&self.text[start..loose_end]));
         }
         if let Some(title) = title {
             self.lexer.at = start + title.len();
             return Some(Item::Title(title));
         }
-        self.read_game();
-        self.game.text = &self.text[start..self.lexer.at];
-        Some(Item::Game(&self.game))
-    }
-
-    /// The rest of the line, if it is prose: it starts with no move or move number, and most of
-    /// its words are neither.
-    fn title_from(&self, first: Token<'a>) -> Option<&'a str> {
-        let is_chess = |token: &Token| match token.kind {
-            Kind::Word => Written::looks_like_move(token.text) || is_mistyped_move(token.text),
-            Kind::Number => token.text.ends_with('.'),
-            Kind::Glyph(_) | Kind::Open | Kind::Close => false,
-            _ => true,
+        let mut game = RawGame {
+            text: "",
+            fen: None,
+            tags: Vec::with_capacity(USUAL_TAGS),
+            tokens: Vec::with_capacity(USUAL_TOKENS),
+            is_quoted: self.text[self.lexer.at..start].trim_end().ends_with('>'),
         };
-        let rest = &self.text[Self::offset(self.text, first.text)..];
-        if is_chess(&first) && !rest.starts_with("**") {
-            return None;
+        if self.read_game(&mut game) {
+            self.take_parting_comments(&mut game);
+        } else {
+            game.find_forfeit();
         }
-        let rest = &rest[..rest.floor_char_boundary(LONGEST_TITLE)];
-        let line = rest[..line_len(rest)].trim_end();
-        let mut lexer = Lexer::new(line);
-        let (mut lead, mut numbered) = (0, false);
-        while let Some(token) = lexer.next_token() {
-            let is_move = token.kind == Kind::Word && is_chess(&token);
-            lead += if is_move || is_chess(&token) && token.kind == Kind::Number { -1 } else { 1 };
-            // With a second numbered move, or a tag, skipping the line could lose a game.
-            if token.kind == Kind::Tag || is_move && numbered {
-                return None;
-            }
-            numbered = token.kind == Kind::Number && token.text != "1.";
-        }
-        (lead > 0).then_some(line)
+        game.text = &self.text[start..self.lexer.at];
+        Some(Item::Game(game))
+    }
+}
+
+impl<'a> Games<'a> {
+    pub fn resume(text: &'a str, bookmark: Bookmark) -> Self {
+        Self { text, lexer: Lexer::resume(text, bookmark) }
     }
 
-    /// Reads up to a result, or up to the token that starts the next game.
-    fn read_game(&mut self) {
+    pub fn bookmark(&self) -> Bookmark {
+        self.lexer.bookmark()
+    }
+
+    /// Reads up to the token that starts the next game, or through a result, and says whether it
+    /// was a result.
+    fn read_game(&mut self, game: &mut RawGame<'a>) -> bool {
         let (mut depth, mut plies, mut in_moves) = (0_usize, 0, false);
-        loop {
+        self.lexer.at = loop {
             let before = self.lexer.at;
-            let Some(token) = self.lexer.next_token() else {
-                return self.lexer.at = before;
-            };
+            let Some(token) = self.lexer.next() else { break before };
             match token.kind {
                 Kind::Word => (plies, in_moves) = (plies + usize::from(depth == 0), true),
-                Kind::Number
-                    if plies >= 2
-                        && depth == 0
-                        && token.text == "1."
-                        && self.numbering_restarts(before) =>
+                Kind::Number(1)
+                    if plies >= 2 && depth == 0 && self.numbering_restarts(&token, before) =>
                 {
-                    return self.lexer.at = before;
+                    break before;
                 }
-                Kind::Number => {}
-                Kind::Tag | Kind::BrokenTag => {
-                    let tag = self.lexer.tag;
-                    let on_new_line =
-                        || self.text[before..self.lexer.at - token.text.len()].contains('\n');
-                    let starts_game = match tag {
-                        Some(tag) => in_moves || self.repeats_opening_tag(&tag),
-                        None => in_moves && on_new_line(),
-                    };
-                    if starts_game {
-                        return self.lexer.at = before;
-                    }
-                    if let Some(tag) = tag {
-                        self.game.tags.push(tag);
+                Kind::Tag | Kind::BrokenTag => match self.lexer.tag {
+                    // A game may have no moves, and then only a repeated tag shows the next.
+                    Some(tag) if in_moves || repeats_first_tag(game, &tag) => break before,
+                    Some(tag) => {
+                        game.tags.push(tag);
                         continue;
                     }
-                }
+                    None if in_moves && self.line_ends_after(before) > 0 => break before,
+                    None => {}
+                },
                 Kind::Open => depth += 1,
                 Kind::Close => depth = depth.saturating_sub(1),
                 Kind::UnclosedComment => in_moves = true,
                 Kind::Result(_) if depth == 0 => {
-                    self.game.tokens.push(token);
-                    return self.take_parting_comments();
+                    game.tokens.push(token);
+                    return true;
                 }
                 _ => {}
             }
-            self.game.tokens.push(token);
-        }
+            game.tokens.push(token);
+        };
+        false
     }
 
-    /// A game may have no moves, and then only its tags show that another has begun.
-    fn repeats_opening_tag(&self, tag: &Tag) -> bool {
-        self.game.tags.first().is_some_and(|first| first.name == tag.name)
+    /// Whether the number 1, just read, starts a line and is White's.
+    fn numbering_restarts(&self, number: &Token, before: usize) -> bool {
+        matches!(number.text, "1." | "1)")
+            && self.line_ends_after(before) > 0
+            && self.lexer.clone().next().is_some_and(|next| next.kind == Kind::Word)
     }
 
-    /// Whether the `1.` just read starts a line, and is not `1. ...`.
-    fn numbering_restarts(&self, before: usize) -> bool {
-        self.text[before..self.lexer.at].contains('\n')
-            && self.lexer.clone().next_token().is_some_and(|next| next.kind == Kind::Word)
+    /// How many line ends lie between `at` and the next token.
+    fn line_ends_after(&self, at: usize) -> usize {
+        self.text[at..].chars().take_while(|&c| super::is_space(c)).filter(|&c| c == '\n').count()
     }
 
-    /// Comments on the line of the result still belong to its game.
-    fn take_parting_comments(&mut self) {
+    /// Comments on the line of the result belong to its game. So do those in braces below it,
+    /// unless they stand nearer to what follows.
+    fn take_parting_comments(&mut self, game: &mut RawGame<'a>) {
         while self.text[self.lexer.at..].trim_start_matches([' ', '\t']).starts_with(['{', ';']) {
-            self.game.tokens.extend(self.lexer.next_token());
+            game.tokens.extend(self.lexer.next());
+        }
+        let (mut ahead, own_tokens) = (self.lexer.clone(), game.tokens.len());
+        let rest = |lexer: &Lexer| self.text[lexer.at..].trim_start_matches(super::is_space);
+        while rest(&ahead).starts_with('{') {
+            let mut further = ahead.clone();
+            let Some(comment) = further.next().filter(|token| token.kind == Kind::Comment) else {
+                break;
+            };
+            game.tokens.push(comment);
+            ahead = further;
+        }
+        if rest(&ahead).is_empty()
+            || self.line_ends_after(self.lexer.at) <= self.line_ends_after(ahead.at)
+        {
+            self.lexer = ahead;
+        } else {
+            game.tokens.truncate(own_tokens);
         }
     }
+}
+
+fn repeats_first_tag(game: &RawGame, tag: &Tag) -> bool {
+    game.tags.first().is_some_and(|first| first.name == tag.name)
 }

@@ -50,8 +50,10 @@ pub enum Kind {
     /// In braces, or a line from `;` or `%` on.
     Comment,
     UnclosedComment,
-    /// A move number, or dots alone.
-    Number,
+    /// A move number, with the dots or the bracket after it.
+    Number(u32),
+    /// Dots that stand apart from their number.
+    Dots,
     /// A move, or else nothing that can be read.
     Word,
     /// A detached `e.p.`.
@@ -90,10 +92,17 @@ static IN_WORD: [bool; 256] = {
     table
 };
 
-/// Includes a byte order mark left by joining files, and DOS's end-of-file mark. Commas part the
-/// moves of a bare list.
-fn is_space(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}' | ',')
+/// Includes a byte order mark left by joining files, DOS's end-of-file mark, the commas that part
+/// the moves of a bare list, and the `>` that quotes a line.
+pub fn is_space(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}' | ',' | '>')
+}
+
+/// How far a text has been read.
+#[derive(Clone, Copy, Default)]
+pub struct Bookmark {
+    pub at: usize,
+    next_brace: usize,
 }
 
 #[derive(Clone)]
@@ -108,17 +117,15 @@ pub struct Lexer<'a> {
     pub tag: Option<Tag<'a>>,
 }
 
-impl<'a> Lexer<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0, next_brace: 0, tag: None }
-    }
+impl<'a> Iterator for Lexer<'a> {
+    type Item = Token<'a>;
 
     #[inline(always)]
-    pub fn next_token(&mut self) -> Option<Token<'a>> {
+    fn next(&mut self) -> Option<Token<'a>> {
         let bytes = self.text.as_bytes();
         loop {
             match *bytes.get(self.at)? {
-                b' ' | b'\n' | b'\r' => self.at += 1,
+                b' ' | b'\n' | b'\r' | b'>' => self.at += 1,
                 b'-'..=b'~' => break,
                 _ => match self.text[self.at..].chars().next().filter(|&c| is_space(c)) {
                     Some(space) => self.at += space.len_utf8(),
@@ -144,6 +151,20 @@ impl<'a> Lexer<'a> {
         };
         self.at += len;
         Some(Token { kind, text: &rest[..len] })
+    }
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self::resume(text, Bookmark::default())
+    }
+
+    pub fn resume(text: &'a str, Bookmark { at, next_brace }: Bookmark) -> Self {
+        Self { text, at, next_brace, tag: None }
+    }
+
+    pub fn bookmark(&self) -> Bookmark {
+        Bookmark { at: self.at, next_brace: self.next_brace }
     }
 
     /// A comment runs to the next `}`. But if it has a line that is a tag, and no `}` comes before
@@ -214,17 +235,20 @@ fn unusual_word(word: &str) -> (Kind, usize) {
 /// A move number, or else a result or castling written with zeros.
 #[inline(always)]
 fn number(rest: &str) -> (Kind, usize) {
-    let digits = run_len(rest, |byte| byte.is_ascii_digit());
-    let is_zero = rest.as_bytes()[0] == b'0';
-    match rest.as_bytes().get(digits) {
-        Some(b'.') if !is_zero => {
-            (Kind::Number, digits + run_len(&rest[digits..], |byte| byte == b'.'))
-        }
-        _ if !is_zero && (word_len(rest) == digits || rest[digits..].starts_with('…')) => {
-            (Kind::Number, digits)
-        }
-        _ => unusual_word(&rest[..word_len(rest)]),
+    let (bytes, mut digits, mut value) = (rest.as_bytes(), 0, 0_u32);
+    while let Some(digit @ b'0'..=b'9') = bytes.get(digits) {
+        value = value.saturating_mul(10).saturating_add(u32::from(digit - b'0'));
+        digits += 1;
     }
+    let len = match bytes[digits..] {
+        // The start of `0.5-0.5`.
+        [b'.', b'5', ..] if value == 0 => return unusual_word(&rest[..word_len(rest)]),
+        [b'.', ..] => digits + run_len(&rest[digits..], |byte| byte == b'.'),
+        [b')', ..] => digits + 1,
+        _ if value > 0 && (word_len(rest) == digits || rest[digits..].starts_with('…')) => digits,
+        _ => return unusual_word(&rest[..word_len(rest)]),
+    };
+    (Kind::Number(value), len)
 }
 
 fn symbol(rest: &str) -> (Kind, usize) {
@@ -239,8 +263,8 @@ fn symbol(rest: &str) -> (Kind, usize) {
             glyph_or_word(glyphs::number(&rest[..len.min(2)]), len)
         }
         b'*' => (Kind::Result(GameResult::Unfinished), 1),
-        b'.' => (Kind::Number, run_len(rest, |byte| byte == b'.')),
-        _ if rest.starts_with('…') => (Kind::Number, '…'.len_utf8()),
+        b'.' => (Kind::Dots, run_len(rest, |byte| byte == b'.')),
+        _ if rest.starts_with('…') => (Kind::Dots, '…'.len_utf8()),
         _ => word(rest),
     }
 }

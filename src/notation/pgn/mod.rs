@@ -1,16 +1,18 @@
-//! PGN as text: [`chunks`] cuts a stream between games, [`games`] cuts a chunk into games,
-//! [`lexer`] cuts a game into tokens, and [`writer`] puts tokens back together. Whether the moves
+//! PGN as text: [`games`] cuts a text into games, [`lexer`] cuts a game into tokens, [`comment`]
+//! reads the commands in a comment, and [`writer`] puts tokens back together. Whether the moves
 //! are legal is not asked here.
 
-mod chunks;
+mod comment;
 mod games;
 mod glyphs;
 mod lexer;
+mod prose;
 mod tags;
 mod writer;
 
-pub use chunks::{Chunk, Chunks, LARGEST_GAME};
+pub use comment::{Arrow, Brush, Comment, Evaluation, Highlight, append_words};
 pub use games::{Games, Item, RawGame};
-pub use lexer::{GameResult, Kind, Token};
+pub use lexer::{Bookmark, GameResult, Kind, Token, is_space, line_len};
+pub use prose::{holds_moves, starts_with_move};
 pub use tags::Tag;
 pub use writer::Writer;

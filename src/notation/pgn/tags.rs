@@ -9,7 +9,7 @@ pub struct Tag<'a> {
     raw_value: &'a str,
 }
 
-const QUOTES: [char; 4] = ['"', '“', '”', '„'];
+pub(super) const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
 impl<'a> Tag<'a> {
     /// The tag that `text` starts with, and its length.

@@ -11,7 +11,7 @@ function showFields() {
 
 async function begin() {
   const { opponent, colour, level, start, pasted } = Object.fromEntries(new FormData(setup));
-  const record = await call("new", start === "pasted" ? { pasted } : start);
+  const { warning, ...record } = await call("new", start === "pasted" ? { pasted } : start);
   const takesWhite = colour === "random" ? Math.random() < 0.5 : colour === "white";
   const engine = opponent === "engine" ? (takesWhite ? "black" : "white") : null;
   const tags = new Map(record.tags);
@@ -34,7 +34,7 @@ async function begin() {
   };
   saveGame(game);
   history.pushState(null, "", `#${game.id}`);
-  show(game);
+  show(game, warning);
 }
 
 function listSaved() {
@@ -56,10 +56,10 @@ function listSaved() {
   byId("saved").hidden = !byId("saved-games").firstChild;
 }
 
-function show(game) {
+function show(game, message) {
   [byId("home").hidden, byId("game").hidden] = [Boolean(game), !game];
   byId("setup-error").textContent = "";
-  table.open(game);
+  table.open(game, message);
   if (game) return scrollTo(0, 0);
   showFields();
   listSaved();

@@ -65,11 +65,11 @@ class Table {
   }
 
   /** Shows a game, or with none puts the table away. */
-  open(game) {
+  open(game, message) {
     this.searches.abort();
     Object.assign(this, { game, view: null });
     this.input.allow(null, []);
-    if (game) this.change((record) => record);
+    if (game) this.change((record) => record, { message });
   }
 
   get isEnginesTurn() {

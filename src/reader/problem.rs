@@ -3,8 +3,7 @@
 use std::fmt;
 
 use crate::chess::{Color, Position};
-use crate::notation::Place;
-use crate::notation::pgn::Games;
+use crate::notation::{Place, excerpt};
 
 /// How bad a problem is.
 ///
@@ -14,8 +13,8 @@ use crate::notation::pgn::Games;
 /// let report = &Transcript::check_all("1. e4+", &Default::default())[0];
 /// assert_eq!((report.problems[0].severity, report.is_ok()), (Severity::Warning, true));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 pub enum Severity {
     /// The game can be followed, but the record says something untrue.
     Warning,
@@ -35,19 +34,30 @@ impl fmt::Display for Severity {
 /// let problem = kouprey::Game::from_pgn("1. e4 e5 2. Ke3").unwrap_err();
 /// assert_eq!(problem.to_string(), "1:13: 2. Ke3 is illegal: White has no king that can go to e3");
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[error("{place}: {message}")]
 pub struct Problem {
     /// How bad it is.
     pub severity: Severity,
     /// Where it is.
-    #[serde(flatten)]
+    #[cfg_attr(feature = "serde", serde(flatten))]
     pub place: Place,
     /// The move as it was written, if the fault is in one.
-    #[serde(rename = "move")]
+    #[cfg_attr(feature = "serde", serde(rename = "move"))]
     pub written: Option<String>,
     /// What is wrong, naming the move.
     pub message: String,
+}
+
+impl Problem {
+    pub(super) fn error(place: Place, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, place, written: None, message: message.into() }
+    }
+}
+
+pub fn first_error(problems: &[Problem]) -> Option<&Problem> {
+    problems.iter().find(|problem| problem.severity == Severity::Error)
 }
 
 /// A problem whose place is still a slice of the text.
@@ -58,7 +68,7 @@ struct Fault<'a> {
     message: String,
 }
 
-/// The faults of one game, as they are found.
+/// The faults of one record, as they are found.
 #[derive(Default)]
 pub struct Faults<'a>(Vec<Fault<'a>>);
 
@@ -66,6 +76,10 @@ impl<'a> Faults<'a> {
     #[cold]
     pub fn add(&mut self, severity: Severity, at: &'a str, message: impl Into<String>) {
         self.0.push(Fault { severity, at, is_move: false, message: message.into() });
+    }
+
+    pub fn warn(&mut self, at: &'a str, message: impl Into<String>) {
+        self.add(Severity::Warning, at, message);
     }
 
     #[cold]
@@ -82,46 +96,14 @@ impl<'a> Faults<'a> {
     }
 
     /// The problems in the order of the text, each with its line and column.
-    pub fn locate(mut self, game: &str, locator: &mut Locator) -> Vec<Problem> {
+    pub fn locate(mut self, place_of: impl Fn(&str) -> Place) -> Vec<Problem> {
         self.0.sort_by_key(|fault| fault.at.as_ptr());
         let place = |Fault { severity, at, is_move, message }| Problem {
             severity,
-            place: locator.locate(game, at),
+            place: place_of(at),
             written: is_move.then(|| excerpt(at)),
             message,
         };
         self.0.into_iter().map(place).collect()
-    }
-}
-
-/// Enough of a token to recognise it by, with nothing in it that a terminal would obey.
-pub fn excerpt(text: &str) -> String {
-    text.chars().take(40).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect()
-}
-
-/// Finds the places of slices of one text. It counts from the last place asked for, so finding
-/// many costs little more than one pass.
-pub struct Locator<'a> {
-    text: &'a str,
-    origin: Place,
-    /// The start of the game being read, and the last place found.
-    marks: [(usize, Place); 2],
-}
-
-impl<'a> Locator<'a> {
-    pub fn new(text: &'a str, origin: Place) -> Self {
-        Self { text, origin, marks: [(0, origin); 2] }
-    }
-
-    /// The place of `slice`, which lies in the game or title `within`.
-    pub fn locate(&mut self, within: &str, slice: &str) -> Place {
-        for (mark, target) in [within, slice].into_iter().enumerate() {
-            let offset = Games::offset(self.text, target);
-            let known =
-                self.marks.into_iter().filter(|&(at, _)| at <= offset).max_by_key(|&(at, _)| at);
-            let (from, place) = known.unwrap_or((0, self.origin));
-            self.marks[mark] = (offset, place.after(&self.text[from..offset]));
-        }
-        self.marks[1].1
     }
 }
