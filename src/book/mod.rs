@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use shakmaty::zobrist::Zobrist64;
+use shakmaty::zobrist::{Zobrist64, ZobristValue};
 use shakmaty::{EnPassantMode, Position as _};
 
-use crate::chess::{Move, Position, Role, Square};
+use crate::chess::{Move, Position, Role, Setup, Square, SquareSet, attacks};
 use crate::outside;
 
 const LARGEST_BOOK: u64 = 2 << 30;
@@ -17,6 +17,30 @@ type Entry = [u8; 16];
 
 fn key(entry: &Entry) -> u64 {
     (u128::from_be_bytes(*entry) >> 64) as u64
+}
+
+/// The keys that a book may have a position under.
+///
+/// Polyglot counts en passant whenever a pawn stands ready, even a pinned one. A position forgets
+/// a capture that is illegal, so each double push that may just have been made gives another key.
+fn keys(position: &Position) -> Vec<u64> {
+    let Some(converted) = outside::convert(position) else { return Vec::new() };
+    let Zobrist64(plain) = converted.zobrist_hash(EnPassantMode::Legal);
+    if position.en_passant().is_some() || position.halfmove_clock() > 0 {
+        return vec![plain];
+    }
+    let (board, us) = (position.board(), position.turn());
+    let passed_over = board.of(!us, Role::Pawn).advanced(us, 0) & SquareSet::rank(us.rank(5));
+    let is_illegal = |&square: &Square| {
+        let with_capture = Setup { en_passant: Some(square), ..position.setup() };
+        Position::new(with_capture).is_ok_and(|same| same == *position)
+    };
+    let targets = passed_over & attacks::pawns(us, board.of(us, Role::Pawn));
+    let with_file = |square: Square| {
+        let file = shakmaty::File::new(square.file().into());
+        plain ^ Zobrist64::zobrist_for_en_passant_file(file).0
+    };
+    targets.filter(is_illegal).map(with_file).chain([plain]).collect()
 }
 
 /// An opening book in the Polyglot format.
@@ -58,9 +82,7 @@ impl Book {
 
     /// The legal moves that the book has for a position, with their weights.
     pub fn moves(&self, position: &Position) -> Vec<(Move, u16)> {
-        let Some(converted) = outside::convert(position) else { return Vec::new() };
-        let (Zobrist64(wanted), (entries, _)) =
-            (converted.zobrist_hash(EnPassantMode::PseudoLegal), self.0.as_chunks());
+        let (entries, _) = self.0.as_chunks();
         let read = |entry: &Entry| {
             let (bits, weight) = (
                 usize::from(u16::from_be_bytes([entry[8], entry[9]])),
@@ -74,20 +96,30 @@ impl Book {
                 weight,
             ))
         };
-        let first = entries.partition_point(|entry| key(entry) < wanted);
-        entries[first..].iter().take_while(|entry| key(entry) == wanted).filter_map(read).collect()
+        let moves_for = |wanted| {
+            let first = entries.partition_point(|entry| key(entry) < wanted);
+            let found = entries[first..].iter().take_while(|entry| key(entry) == wanted);
+            found.filter_map(read).collect::<Vec<_>>()
+        };
+        keys(position)
+            .into_iter()
+            .map(moves_for)
+            .find(|moves| !moves.is_empty())
+            .unwrap_or_default()
     }
 
     /// One of the book's moves, by chance in proportion to its weight.
     pub fn pick(&self, position: &Position, seed: u64) -> Option<Move> {
-        let moves = self.moves(position);
-        let total: u64 = moves.iter().map(|&(_, weight)| u64::from(weight)).sum();
-        let (lot, mut passed) =
-            (fastrand::Rng::with_seed(seed ^ position.key()).u64(..total.max(1)), 0);
-        let wins = |&(_, weight): &(Move, u16)| {
-            passed += u64::from(weight);
-            passed > lot
-        };
-        moves.into_iter().find(wins).map(|(mv, _)| mv)
+        by_weight(&self.moves(position), seed ^ position.key())
     }
+}
+
+/// One of some moves, by chance in proportion to its weight.
+pub(crate) fn by_weight(moves: &[(Move, impl Copy + Into<u64>)], seed: u64) -> Option<Move> {
+    let total: u64 = moves.iter().map(|&(_, weight)| weight.into()).sum();
+    let (lot, mut passed) = (fastrand::Rng::with_seed(seed).u64(..total.max(1)), 0);
+    moves.iter().find_map(|&(mv, weight)| {
+        passed += weight.into();
+        (passed > lot).then_some(mv)
+    })
 }

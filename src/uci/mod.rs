@@ -17,6 +17,7 @@ use std::time::Instant;
 
 use crossbeam_channel::{Sender, bounded};
 
+use crate::reader::decode;
 pub use extras::bench;
 use session::Session;
 
@@ -63,7 +64,7 @@ fn read_lines(mut input: impl BufRead, lines: &Sender<Input>) {
     while input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).is_ok_and(|read| read > 0)
     {
         let too_long = bytes.len() as u64 == LONGEST_LINE && !bytes.ends_with(b"\n");
-        let text = (!too_long).then(|| String::from_utf8_lossy(&bytes).into_owned());
+        let text = (!too_long).then(|| decode(&bytes, None).into_owned());
         if too_long && input.skip_until(b'\n').is_err()
             || lines.send(Input { text, arrived: Instant::now() }).is_err()
         {

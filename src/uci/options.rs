@@ -48,6 +48,7 @@ const OPTIONS: &[(&str, Kind)] = &[
             s.output.variant = if on { Variant::Chess960 } else { Variant::Standard }
         }),
     ),
+    ("UCI_AnalyseMode", Kind::Check(false, |s, on| s.is_analysing = on)),
     ("UCI_ShowWDL", Kind::Check(false, |s, on| s.output.show_wdl = on)),
     (
         "Skill Level",

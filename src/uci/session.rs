@@ -17,6 +17,15 @@ struct Running {
     search: Search,
     pondering: bool,
     endless: bool,
+    /// Whether it has been told to stop, so that what waits for it will not wait long.
+    stopping: bool,
+}
+
+impl Running {
+    fn stop(&mut self) {
+        self.search.stop();
+        self.stopping = true;
+    }
 }
 
 /// A command that has not had its turn.
@@ -36,6 +45,8 @@ pub struct Session {
     waiting: VecDeque<Waiting>,
     /// How many of the waiting commands are `go`.
     waiting_searches: usize,
+    /// How many `isready` have had no `readyok`.
+    unanswered: usize,
     input_is_over: bool,
 }
 
@@ -48,6 +59,7 @@ impl Session {
             running: None,
             waiting: VecDeque::new(),
             waiting_searches: 0,
+            unanswered: 0,
             input_is_over: false,
         })
     }
@@ -67,6 +79,7 @@ impl Session {
                 },
             }
             self.catch_up()?;
+            self.say_ready();
             self.settings.output.flush()?;
         }
         Ok(())
@@ -84,7 +97,7 @@ impl Session {
             Command::Quit => return std::ops::ControlFlow::Break(()),
             Command::Stop => self.stop(),
             Command::PonderHit => self.ponder_hit(),
-            Command::IsReady => self.settings.output.send(&UciMessage::ReadyOk),
+            Command::IsReady => self.unanswered += 1,
             Command::Uci => self.introduce(),
             Command::Help => self.settings.output.text(extras::HELP),
             Command::Refused(why) => self.settings.output.note(&why),
@@ -106,13 +119,24 @@ impl Session {
             self.obey(waiting)?;
         }
         // A search that only a command could end must not hold up the next one, or the exit.
-        if let Some(running) = &self.running
+        if let Some(running) = &mut self.running
             && (running.endless || running.pondering)
             && (self.waiting_searches > 0 || self.input_is_over)
         {
-            running.search.stop();
+            running.stop();
         }
         Ok(())
+    }
+
+    /// `readyok` promises that earlier commands are done, so it waits for those behind a search
+    /// that is ending. It cannot wait for one that goes on, which the GUI may never stop first.
+    fn say_ready(&mut self) {
+        let is_ending = self.running.as_ref().is_some_and(|running| running.stopping);
+        if self.waiting.is_empty() || !is_ending {
+            for _ in 0..std::mem::take(&mut self.unanswered) {
+                self.settings.output.send(&UciMessage::ReadyOk);
+            }
+        }
     }
 
     fn obey(&mut self, Waiting { command, arrived, stopped }: Waiting) -> io::Result<()> {
@@ -187,7 +211,8 @@ impl Session {
         if stopped {
             search.stop();
         }
-        self.running = Some(Running { search, pondering: go.ponder, endless: limits.is_endless() });
+        let endless = limits.is_endless();
+        self.running = Some(Running { search, pondering: go.ponder, endless, stopping: stopped });
     }
 
     fn relay(&mut self, event: Event) {
@@ -210,8 +235,8 @@ impl Session {
             .rev()
             .take_while(|waiting| !waiting.stopped)
             .for_each(|waiting| waiting.stopped = true);
-        if let Some(running) = &self.running {
-            running.search.stop();
+        if let Some(running) = &mut self.running {
+            running.stop();
         }
     }
 
@@ -238,6 +263,7 @@ impl Session {
             search.stop();
             search.events().iter().for_each(|event| self.relay(event));
         }
+        self.say_ready();
         self.settings.output.flush()
     }
 }

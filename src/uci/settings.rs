@@ -27,6 +27,7 @@ pub struct Settings {
     pub tablebases: Tablebases,
     book: Option<Book>,
     pub uses_book: bool,
+    pub is_analysing: bool,
     pub skill: u32,
     pub elo: u32,
     pub limits_strength: bool,
@@ -45,6 +46,7 @@ impl Settings {
             tablebases: Tablebases::default(),
             book: None,
             uses_book: false,
+            is_analysing: false,
             skill: FULL_SKILL,
             elo: DEFAULT_ELO,
             limits_strength: false,
@@ -74,7 +76,8 @@ impl Settings {
         let mut request =
             Request { lines: self.lines, level, tablebases: self.tablebases.clone(), ..request };
 
-        let is_analysis = request.limits.is_endless()
+        let is_analysis = self.is_analysing
+            || request.limits.is_endless()
             || request.limits.mate.is_some()
             || !request.moves.is_empty()
             || self.lines > 1;
