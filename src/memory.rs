@@ -7,7 +7,7 @@ use std::ptr::NonNull;
 
 use bytemuck::Zeroable;
 use memmap2::MmapMut;
-use sysinfo::System;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 const LARGE_PAGE: usize = 2 << 20;
 /// Asking the system what is free takes time, so small requests are simply tried.
@@ -50,9 +50,7 @@ impl<T: Zeroable> Pages<T> {
 pub fn require_free(bytes: usize) -> io::Result<()> {
     let Some(Ok(mut system)) = (bytes > MODEST).then(System::new) else { return Ok(()) };
     system.refresh_memory();
-    let container = system
-        .cgroup_limits()
-        .map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    let container = room_in_cgroup(&mut system).unwrap_or(u64::MAX);
     match system.available_memory().min(container) {
         free if free >= bytes as u64 => Ok(()),
         free => Err(io::Error::new(
@@ -60,6 +58,15 @@ pub fn require_free(bytes: usize) -> io::Result<()> {
             format!("only {} MB of memory is free", free >> 20),
         )),
     }
+}
+
+/// What this process's own control group has left, if the system has such groups.
+fn room_in_cgroup(system: &mut System) -> Option<u64> {
+    let own = sysinfo::get_current_pid().ok()?;
+    let only_own = ProcessesToUpdate::Some(&[own]);
+    system.refresh_processes_specifics(only_own, false, ProcessRefreshKind::nothing());
+    let limits = system.process(own)?.cgroup_limits()?;
+    Some(limits.total_memory.saturating_sub(limits.rss))
 }
 
 impl<T: ?Sized> Deref for Pages<T> {
