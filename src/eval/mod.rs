@@ -1,12 +1,19 @@
 //! The classical evaluation: a few readable terms. It plays the first training games, and
-//! explains a position where the network can only give a number.
+//! explains a position where the network can only give a number. Beside it are the rules for
+//! the endings that the network gets wrong.
 
-mod lone_king;
+#[cfg(test)]
+#[path = "../../tests/suite/data.rs"]
+pub mod data;
+mod draws;
+mod endings;
+mod pawn_ending;
 mod rout;
 mod terms;
 
 use crate::chess::{Color, Position, Role};
-pub use lone_king::lone_king;
+pub use draws::{bare_side, is_certain_draw};
+pub use endings::{Ruling, ruling};
 pub use rout::with_spoils;
 use terms::Phased;
 

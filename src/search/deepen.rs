@@ -4,10 +4,13 @@
 use std::time::Duration;
 
 use super::clock::Difficulty;
+use super::glance::at_a_glance;
 use super::node::{Candidate, Query};
+use super::root::Root;
 use super::searcher::{Searcher, Stopped};
 use super::tunables::*;
 use super::{Bound, Event, Line};
+use crate::chess::{Move, Position};
 use crate::score::{MAX_PLY, Score};
 
 /// Scores are too unsteady for a narrow window before this depth.
@@ -21,16 +24,17 @@ impl Searcher<'_> {
         let request = &self.job.request;
         let wanted = request.lines.clamp(1, self.root.moves.len());
         let last_depth = request.limits.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32 - 1);
-        let mut lines = self.unsearched_line();
+        let mut lines = Vec::new();
         let (mut stable_depths, mut usual_score, mut prover) = (0, None, self.prover());
 
         for depth in 1..=last_depth {
             self.root.depth = depth;
-            if self.search_lines(wanted).is_err() {
+            let leader = self.root.moves[0].mv;
+            if self.search_lines(wanted).and_then(|()| self.prepare_to_play_on()).is_err() {
                 self.salvage(&mut lines);
                 break;
             }
-            let same_move = lines[0].moves[0] == self.root.moves[0].mv;
+            let same_move = leader == self.root.moves[0].mv;
             lines = self.best_lines(wanted);
             if !self.is_main {
                 continue;
@@ -58,8 +62,11 @@ impl Searcher<'_> {
 
     /// One depth: the best move, then the best of the rest, and so on.
     fn search_lines(&mut self, wanted: usize) -> Result<(), Stopped> {
+        if self.job.request.level.is_some() {
+            return self.weigh_moves(wanted);
+        }
         for current in 0..wanted {
-            (self.root.current, self.root.selective_depth) = (current, 0);
+            self.root.begin_line(current);
             self.aspire(wanted)?;
             self.root.sort_settled();
         }
@@ -108,12 +115,33 @@ impl Searcher<'_> {
 
     /// Keeps what an unfinished depth has shown: a move that beat the old best is worth playing.
     /// A loss is not believed, since a defence may be among the moves not yet tried.
-    fn salvage(&self, lines: &mut Vec<Line>) {
+    fn salvage(&mut self, lines: &mut Vec<Line>) {
+        if lines.is_empty() {
+            lines.push(self.unsearched_line());
+        }
         let leader = &self.root.moves[0].line;
         let is_news = leader.bound == Bound::Exact || leader.moves[0] != lines[0].moves[0];
         if lines.len() == 1 && leader.depth > 0 && is_news && !leader.score.is_loss() {
             *lines = self.best_lines(1);
         }
+    }
+
+    /// Searches some moves of the root, or of a position like it, to the depth under way. What is
+    /// known of the root's moves stays as it was.
+    pub fn search_among(
+        &mut self,
+        position: &Position,
+        moves: &[Move],
+        alpha: Score,
+        beta: Score,
+    ) -> Result<Line, Stopped> {
+        let mut aside = Root::new(moves, |_| 0);
+        (aside.depth, aside.overdue) = (self.root.depth, self.root.overdue);
+        std::mem::swap(&mut self.root, &mut aside);
+        let result = self.search::<true>(position, Query::between(alpha, beta, aside.depth as i32));
+        std::mem::swap(&mut self.root, &mut aside);
+        aside.sort_open();
+        result.map(|_| aside.moves.swap_remove(0).line)
     }
 
     /// Whether to start no further depth.
@@ -124,7 +152,7 @@ impl Searcher<'_> {
             .mate
             .zip(score.mate_in())
             .is_some_and(|(limit, moves)| (1..=limit.into()).contains(&i64::from(moves)));
-        let obvious = self.root.moves.len() == 1 && depth >= 4
+        let obvious = self.root.is_forced() && depth >= 4
             || score.plies_to_mate().is_some_and(|plies| depth >= 2 * plies + 8);
         found_mate
             || request.limits.clock.is_some()
@@ -136,9 +164,13 @@ impl Searcher<'_> {
     }
 
     /// The answer of last resort, should even the first depth be stopped.
-    fn unsearched_line(&mut self) -> Vec<Line> {
-        let score = Score(self.raw_eval(self.job.request.history.position()));
-        vec![Line { score, ..self.root.moves[0].line.clone() }]
+    fn unsearched_line(&mut self) -> Line {
+        let position = self.job.request.history.position();
+        self.root.begin_line(0);
+        let mv = at_a_glance(position, self.root.open().iter().map(|root| root.mv));
+        // The search was stopped somewhere down a line.
+        self.evaluator.reset();
+        Line::new(vec![mv.unwrap_or(self.root.leader())], Score(self.raw_eval(position)))
     }
 
     fn best_lines(&self, count: usize) -> Vec<Line> {

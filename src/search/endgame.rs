@@ -1,23 +1,55 @@
-//! Tablebase answers inside the search.
+//! How a search uses the tablebases.
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Bound;
 use super::node::Node;
 use super::searcher::Searcher;
 use super::table::Entry;
+use super::{Bound, Request};
 use crate::score::Score;
+use crate::syzygy::Ranking;
+
+/// The fifty-move counter from which a search without DTZ files takes any way to a table win.
+const HURRY_CLOCK: u32 = 40;
+
+/// Which positions below the root are looked up.
+#[derive(Clone, Copy, Default)]
+pub struct Probing {
+    /// The most pieces that they have.
+    pieces: usize,
+    /// Whether to look for draws even when the fifty-move counter is running.
+    at_any_clock: bool,
+    /// Whether a table win ends a line.
+    takes_wins: bool,
+}
+
+impl Probing {
+    pub fn new(request: &Request, root: Option<&Ranking>) -> Self {
+        let pieces = request.tablebases.pieces();
+        match root {
+            None => Self { pieces, at_any_clock: false, takes_wins: true },
+            // The search has to find its own way to this win, and the tables fence off the draws.
+            // All table wins look alike, so it would give up a queen just to reach the next one.
+            Some(Ranking { moves, has_distances: false }) if moves[0].rank.0 > 0 => {
+                let takes_wins = request.history.position().halfmove_clock() >= HURRY_CLOCK;
+                Self { pieces, at_any_clock: true, takes_wins }
+            }
+            // The ranking keeps the result, and the search chooses among moves of one rank.
+            Some(_) => Self::default(),
+        }
+    }
+}
 
 impl Searcher<'_> {
-    /// A score from the tablebases that settles the node. They know nothing of moves already
-    /// spent, so they are asked only just after a capture or pawn move.
+    /// A score from the tablebases that settles the node.
     #[inline(always)]
     pub fn probe_tablebases(&mut self, node: &Node) -> Option<Score> {
-        let (pieces, most) = (node.position.board().occupied().len(), self.job.tablebase_pieces);
-        let deep_enough =
-            || pieces < most || node.query.depth >= self.job.request.tablebases.probe_depth;
-        let worth_asking = pieces <= most
-            && node.position.halfmove_clock() == 0
+        let (pieces, probing) = (node.position.board().occupied().len(), &self.job.probing);
+        let deep_enough = || {
+            pieces < probing.pieces || node.query.depth >= self.job.request.tablebases.probe_depth
+        };
+        let worth_asking = pieces <= probing.pieces
+            && (node.position.halfmove_clock() == 0 || probing.at_any_clock)
             && self.ply > 0
             && node.query.excluded.is_none();
         if worth_asking && deep_enough() { self.ask_tablebases(node) } else { None }
@@ -30,6 +62,10 @@ impl Searcher<'_> {
             None
         })?;
         self.job.tablebase_hits.fetch_add(1, Relaxed);
+        // A draw is one at any clock, but a win is sure only just after a capture or pawn move.
+        if result != 0 && (!self.job.probing.takes_wins || node.position.halfmove_clock() > 0) {
+            return None;
+        }
         let score = Score(result * Score::tablebase_win(self.ply).0);
         // A win is only a bound: the search may yet find the mate.
         let bound = [Bound::Upper, Bound::Exact, Bound::Lower][(result + 1) as usize];

@@ -4,22 +4,31 @@ use super::searcher::Searcher;
 use super::tunables::*;
 use crate::chess::{Position, Role};
 use crate::cpu::Cpu;
-use crate::eval;
+use crate::eval::{self, Ruling};
 use crate::nnue::{Evaluator, Network};
-use crate::score::Score;
+use crate::score::{Chances, Score};
 
 /// The score that a new search starts from, for the side to move.
 pub fn static_score(position: &Position, network: &Network) -> Score {
     let raw = raw_eval(&mut Evaluator::new(network.clone()), Cpu::best(), position);
-    Score::estimate(faded(position, raw))
+    Chances::of(position).normalise(Score::estimate(faded(position, raw)))
 }
 
-/// The network's value, scaled down as pieces leave the board, unless a rule knows better.
+/// The network's value, unless a rule knows better.
 #[inline(always)]
 fn raw_eval(evaluator: &mut Evaluator, cpu: Cpu, position: &Position) -> i32 {
-    if let Some(score) = eval::lone_king(position) {
-        return Score::estimate(score).0;
+    match eval::ruling(position) {
+        Some(Ruling::Score(score)) => Score::estimate(score).0,
+        ruling => {
+            let score = network_eval(evaluator, cpu, position);
+            if let Some(Ruling::Drawish(divisor)) = ruling { score / divisor } else { score }
+        }
     }
+}
+
+/// The network's value, scaled down as pieces leave the board.
+#[inline(always)]
+fn network_eval(evaluator: &mut Evaluator, cpu: Cpu, position: &Position) -> i32 {
     let board = position.board();
     let minors = (board.role(Role::Knight) | board.role(Role::Bishop)).len();
     let material =
@@ -39,9 +48,7 @@ impl Searcher<'_> {
     /// The evaluation as the hash table keeps it: neither faded nor corrected.
     #[inline(always)]
     pub fn raw_eval(&mut self, position: &Position) -> i32 {
-        let level = self.job.request.level.as_ref().filter(|_| eval::lone_king(position).is_none());
-        let blur = level.map_or(0, |level| level.misjudgement(position));
-        Score::estimate(raw_eval(self.evaluator, self.cpu, position) + blur).0
+        raw_eval(self.evaluator, self.cpu, position)
     }
 
     /// The evaluation, faded and corrected, and that correction.

@@ -3,8 +3,8 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::Line;
 use super::searcher::Searcher;
-use super::{Bound, Line};
 use crate::mate::{Interrupted, MOST_MOVES, Prover};
 use crate::score::Score;
 
@@ -14,11 +14,7 @@ const PROOF_SHARE: u64 = 60;
 impl Searcher<'_> {
     /// A prover, if the search is for a mate.
     pub fn prover(&self) -> Option<Prover> {
-        self.job
-            .request
-            .limits
-            .mate
-            .filter(|_| self.is_main && self.job.request.level.is_none())?;
+        self.job.request.limits.mate.filter(|_| self.is_main)?;
         let prover = Prover::for_game(&self.job.request.history, self.memory.table.megabytes());
         prover
             .inspect_err(|error| {
@@ -52,16 +48,8 @@ impl Searcher<'_> {
                 let (count, plies) = (lines.len(), moves.len());
                 lines.retain(|line| line.moves[0] != moves[0]);
                 let (depth, selective_depth) = (self.root.depth, plies as u32);
-                lines.insert(
-                    0,
-                    Line {
-                        moves,
-                        score: Score::mating(plies),
-                        bound: Bound::Exact,
-                        depth,
-                        selective_depth,
-                    },
-                );
+                let line = Line::new(moves, Score::mating(plies));
+                lines.insert(0, Line { depth, selective_depth, ..line });
                 lines.truncate(count);
             }
         }

@@ -5,12 +5,14 @@
 //! its leaves in [`quiesce`]. The rest are the tables and the clock that those consult.
 
 mod bench;
+mod claims;
 mod clock;
 mod correction;
 mod deepen;
 mod endgame;
 mod evaluate;
 mod extend;
+mod glance;
 mod history;
 mod job;
 mod learn;

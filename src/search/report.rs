@@ -50,6 +50,7 @@ impl Bound {
 /// let position: Position = "7k/8/5K2/8/8/8/8/6R1 w - -".parse()?;
 /// let line = &Engine::new()?.search(Request::new(position, Limits::depth(10))).wait().lines[0];
 /// assert_eq!((line.score.mate_in(), line.moves.len()), (Some(2), 3));
+/// assert_eq!(line.wdl, [1000, 0, 0]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,12 +60,22 @@ pub struct Line {
     pub moves: Vec<Move>,
     /// For the side to move at the root.
     pub score: Score,
+    /// The chances of a win, a draw and a loss for that side in a game against an equal, per
+    /// mille. A draw that is certain has all 1,000.
+    pub wdl: [u16; 3],
     /// Whether the score is exact.
     pub bound: Bound,
     /// The depth it was searched to.
     pub depth: u32,
     /// The longest line looked at.
     pub selective_depth: u32,
+}
+
+impl Line {
+    /// A line from no search. Its chances are filled in when it is reported.
+    pub(super) fn new(moves: Vec<Move>, score: Score) -> Self {
+        Self { moves, score, wdl: [0; 3], bound: Bound::Exact, depth: 0, selective_depth: 0 }
+    }
 }
 
 /// The state of a search.

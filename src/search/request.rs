@@ -91,7 +91,7 @@ pub struct Request {
     pub ponder: bool,
     /// When the time limits start to run.
     pub started: Instant,
-    /// The strength to play at; `None` is full strength.
+    /// The strength to play at; `None` is full strength. A search for a mate ignores it.
     pub level: Option<Level>,
     /// The endgame tables to consult; by default there are none.
     pub tablebases: Tablebases,

@@ -92,7 +92,7 @@ impl<'a> Searcher<'a> {
             histories: &mut kit.histories,
             evaluator: &mut kit.evaluator,
             is_main,
-            root: Root::new(&job.moves),
+            root: Root::new(&job.moves, |mv| job.tier(mv)),
             trail: job.request.history.trail.clone(),
             ply: 0,
             frames: [Frame::default(); 256],

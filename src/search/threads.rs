@@ -130,8 +130,10 @@ impl Team {
     }
 
     /// Runs a search to its end, sending its progress and then its verdict.
-    pub fn search(&mut self, request: Request, signals: Arc<Signals>, events: Sender<Event>) {
-        // What one level has misjudged must not be believed by another.
+    pub fn search(&mut self, mut request: Request, signals: Arc<Signals>, events: Sender<Event>) {
+        // Whether there is a mate is a question of fact, and no level may get it wrong.
+        request.level = request.level.filter(|_| request.limits.mate.is_none());
+        // What one level has overlooked must not be believed by another.
         if std::mem::replace(&mut self.level, request.level) != request.level {
             self.forget();
         }
@@ -161,9 +163,7 @@ impl Team {
         if lines.len() == 1 && job.request.limits.depth.is_none() {
             lines[0] = vote(&lines[0], &others).clone();
         }
-        job.correct(&mut lines);
-        job.report(lines.clone(), &memory.table);
-        lines
+        job.report(lines, &memory.table)
     }
 }
 
@@ -176,9 +176,7 @@ impl Drop for Team {
 fn game_over(job: &Job, memory: &Memory) -> Vec<Line> {
     let score =
         if job.request.history.position().in_check() { -Score::mating(0) } else { Score::DRAW };
-    let lines =
-        vec![Line { moves: Vec::new(), score, bound: Bound::Exact, depth: 0, selective_depth: 0 }];
-    job.report(lines.clone(), &memory.table);
+    let lines = job.report(vec![Line::new(Vec::new(), score)], &memory.table);
     job.signals.wait_for_leave(job.request.limits.is_endless());
     lines
 }

@@ -1,19 +1,20 @@
 //! Syzygy endgame tablebases.
 #![allow(unsafe_code)]
 
+mod deadline;
+mod root;
+
 use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, fs};
 
 use shakmaty::Chess;
-use shakmaty_syzygy::{SyzygyError, Tablebase, Wdl};
+use shakmaty_syzygy::filesystem::MmapFilesystem;
+use shakmaty_syzygy::{Dtz, MaybeRounded, SyzygyError, Tablebase, Wdl};
 
-use crate::chess::{Move, Position};
-use crate::game::History;
+use crate::chess::Position;
 use crate::outside;
-
-/// Distances in the tables may be rounded by a half-move, so the fifty moves are not cut finely.
-const SAFE_CLOCK: u32 = 80;
+pub(crate) use root::{Ranked, Ranking};
 
 /// A set of Syzygy tables, and how a search is to use them. Clones share the files.
 ///
@@ -59,18 +60,16 @@ impl fmt::Debug for Tablebases {
 /// An answer, nothing if no table has the position, or what is wrong with a file.
 pub(crate) type Probe<T> = Result<Option<T>, String>;
 
-/// The root's moves that keep its result, and that result: 1, 0 or -1.
-pub(crate) struct Shortlist {
-    pub moves: Vec<Move>,
-    pub result: i32,
-}
-
 impl Tablebases {
     /// Finds the tables in some folders. What cannot be used is described and left out.
+    ///
+    /// The files are mapped into memory, so they must not be changed or cut short while the
+    /// result or a clone of it lives. If one is, the system may end the whole program.
     pub fn open(folders: impl IntoIterator<Item = impl AsRef<Path>>) -> (Self, Vec<String>) {
-        // SAFETY: the files are mapped, so they must not be changed while in use. Every engine
-        // asks that of its tablebases.
-        let mut tables = unsafe { Tablebase::with_mmap_filesystem() };
+        // SAFETY: the files do not change, as the documentation above demands.
+        let mapped = unsafe { MmapFilesystem::new() };
+        // A probe reads one small block, so reading ahead would only crowd the cache.
+        let mut tables = Tablebase::with_filesystem(Arc::new(mapped.with_advise_random(true)));
         let (mut files, mut complaints) = (0, Vec::new());
         for folder in folders {
             let mut complain = |path: &Path, error| {
@@ -130,61 +129,18 @@ impl Tablebases {
         }
     }
 
-    /// 1, 0 or -1 for the side to move, just after a capture or pawn move.
+    /// The value for the side to move, were the fifty-move counter at zero.
+    fn wdl(&self, position: &Position) -> Probe<Wdl> {
+        self.probe(position, Tablebase::probe_wdl_after_zeroing)
+    }
+
+    fn dtz(&self, position: &Position) -> Probe<MaybeRounded<Dtz>> {
+        self.probe(position, Tablebase::probe_dtz)
+    }
+
+    /// 1, 0 or -1 for the side to move, were the fifty-move counter at zero.
     pub(crate) fn result(&self, position: &Position) -> Probe<i32> {
         let counts = |wdl: Wdl| !self.fifty_move_rule || matches!(wdl, Wdl::Win | Wdl::Loss);
-        Ok(self
-            .probe(position, Tablebase::probe_wdl_after_zeroing)?
-            .map(|wdl| if counts(wdl) { wdl.signum() } else { 0 }))
-    }
-
-    /// Narrows the root's moves by their distance to the next capture or pawn move. While there
-    /// is time the search may choose among all that win; once it is short, or the search has gone
-    /// round in a circle, only the quickest are left.
-    pub(crate) fn shortlist(&self, history: &History, moves: &[Move]) -> Probe<Shortlist> {
-        if history.position().board().occupied().len() > self.pieces() {
-            return Ok(None);
-        }
-        let (clock, hurried) =
-            (history.position().halfmove_clock(), !history.repeated_keys().is_empty());
-        let mut ranked = Vec::new();
-        for &mv in moves {
-            let Some((sign, plies)) = self.distance(history, mv)? else { return Ok(None) };
-            let in_time = !self.fifty_move_rule
-                || plies == 1 && history.position().after(mv).halfmove_clock() == 0
-                || clock + plies <= 100;
-            let at_leisure = sign > 0 && !hurried && clock + plies <= SAFE_CLOCK;
-            ranked.push((
-                (
-                    sign * i32::from(in_time),
-                    sign,
-                    if at_leisure { 0 } else { -sign * plies as i32 },
-                ),
-                mv,
-            ));
-        }
-        let Some(&(best, _)) = ranked.iter().max_by_key(|(rank, _)| rank) else { return Ok(None) };
-        let moves =
-            ranked.into_iter().filter(|&(rank, _)| rank == best).map(|(_, mv)| mv).collect();
-        Ok(Some(Shortlist { moves, result: best.0 }))
-    }
-
-    /// Who wins after a move, from the mover's side, and the half-moves from before it to the
-    /// capture, pawn move or mate that makes progress.
-    fn distance(&self, history: &History, mv: Move) -> Probe<(i32, u32)> {
-        let mut after = history.clone();
-        after.make(mv);
-        let position = after.position();
-        if position.is_checkmate() {
-            return Ok(Some((1, 0)));
-        }
-        if after.is_draw() && (self.fifty_move_rule || position.halfmove_clock() < 100) {
-            return Ok(Some((0, 0)));
-        }
-        if position.halfmove_clock() == 0 {
-            return Ok(self.result(position)?.map(|result| (-result, 1)));
-        }
-        let dtz = self.probe(position, Tablebase::probe_dtz)?.map(|dtz| dtz.ignore_rounding().0);
-        Ok(dtz.map(|dtz| (-dtz.signum(), dtz.unsigned_abs() + 1)))
+        Ok(self.wdl(position)?.map(|wdl| if counts(wdl) { wdl.signum() } else { 0 }))
     }
 }

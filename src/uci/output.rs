@@ -73,7 +73,7 @@ impl Output {
                 any("score", score + bound),
             ];
             if self.show_wdl {
-                info.push(any("wdl", line.score.wdl().map(|share| share.to_string()).join(" ")));
+                info.push(any("wdl", line.wdl.map(|share| share.to_string()).join(" ")));
             }
             info.extend([
                 Info::Nodes(progress.nodes),

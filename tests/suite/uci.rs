@@ -1,5 +1,9 @@
 //! UCI scripts, piped into the real binary.
 
+mod endings;
+mod levels;
+mod resources;
+
 use kouprey::Position;
 
 use crate::support::{Talk, run};
@@ -81,6 +85,17 @@ fn a_sacrifice_followed_by_checks_beside_the_king_is_not_pruned() {
     let fen = "r1b1kb1r/pppp1ppp/5q2/4n3/3KP3/2N3PN/PPP4P/R1BQ1B1R b kq - 0 1";
     let output = script(&format!("position fen {fen}\ngo depth 12"));
     assert!(last_info(&output).contains("score mate 3"), "{output}");
+}
+
+#[test]
+fn a_mate_in_one_is_played_however_little_time_thirty_queens_leave() {
+    let fen = "1QqQqQq1/r6Q/Q6q/q6Q/B2q4/q6Q/k6K/1qQ1QqRb w - -";
+    for limit in ["movetime 150", "nodes 1"] {
+        let output = script(&format!("position fen {fen}\ngo {limit}"));
+        let mut position: Position = fen.parse().unwrap();
+        position.play(position.parse_move(best_moves(&output)[0]).unwrap()).unwrap();
+        assert!(position.is_checkmate() && last_info(&output).contains(" mate 1 "), "{output}");
+    }
 }
 
 #[test]

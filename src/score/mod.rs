@@ -1,15 +1,17 @@
 //! Scores: the search's own scale, and what it means to people.
 
+mod chances;
+
 use std::fmt;
 use std::ops::{Add, Neg, Sub};
+
+pub use chances::{CERTAIN_DRAW, Chances};
 
 /// The most half-moves that a search looks ahead.
 pub(crate) const MAX_PLY: usize = 240;
 
-/// The score at which Kouprey wins half its games against an equal, shown as 100 centipawns, and
-/// the width of the logistic curve around it. `scripts/fit_wdl.py` fits both.
-const EVEN_CHANCE: f64 = 249.0;
-const SPREAD: f64 = 84.0;
+/// The units that are shown as 100 centipawns.
+const PAWN: f64 = 250.0;
 
 /// How good a position is for one side. Larger is better; `-score` is the other side's view.
 ///
@@ -20,7 +22,6 @@ const SPREAD: f64 = 84.0;
 ///
 /// assert_eq!(Score::DRAW.centipawns(), 0);
 /// assert_eq!(Score::DRAW.mate_in(), None);
-/// assert_eq!(Score::DRAW.wdl().iter().sum::<u16>(), 1000);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(pub(crate) i32);
@@ -95,23 +96,14 @@ impl Score {
         self.plies_to_mate().map(|plies| plies.div_ceil(2) as i32 * self.0.signum())
     }
 
-    /// The score on the scale where +100 is an even chance of winning. Proven wins are near
-    /// 20,000.
+    /// The score on the scale where +100 is an even chance of winning, whatever the material.
+    /// Proven wins are near 20,000.
     pub fn centipawns(self) -> i32 {
         if self.is_decisive() {
             (20_000 + self.0.abs() - Self::TABLEBASE_WIN) * self.0.signum()
         } else {
-            (f64::from(self.0) * 100.0 / EVEN_CHANCE).round() as i32
+            (f64::from(self.0) * 100.0 / PAWN).round() as i32
         }
-    }
-
-    /// The chances of a win, a draw and a loss in a game against an equal, per mille.
-    pub fn wdl(self) -> [u16; 3] {
-        let wins = |units: i32| {
-            (1000.0 / (1.0 + ((EVEN_CHANCE - f64::from(units)) / SPREAD).exp())).round() as u16
-        };
-        let (win, loss) = (wins(self.0), wins(-self.0));
-        [win, 1000 - win - loss, loss]
     }
 }
 
