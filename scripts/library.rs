@@ -1,17 +1,20 @@
-//! Times the library beside shakmaty, on seeded random games. Run it with `cargo bench`.
+//! Times the library beside shakmaty, on seeded random games. Run it with `cargo bench`, or
+//! with `cargo bench --bench library -- FILE...` to time the reading of those PGN files too.
+
+mod reading;
 
 use std::hint::black_box;
-use std::time::Instant;
 
-use kouprey::{Engine, Game, Limits, Position, Request, Transcript};
+use cpu_time::ProcessTime;
+use kouprey::{Game, Position, Transcript};
 use shakmaty::{CastlingMode, Chess, Position as _, fen::Fen, san::SanPlus};
 
 const ROUNDS: usize = 5;
 
-/// The best of a few runs, in microseconds for each of `count` items.
+/// The best of a few runs, in microseconds of processor time for each of `count` items.
 fn time<T>(count: usize, mut work: impl FnMut() -> T) -> f64 {
     let once = |_| {
-        let started = Instant::now();
+        let started = ProcessTime::now();
         black_box(work());
         started.elapsed()
     };
@@ -87,6 +90,17 @@ fn main() {
     whole_game(&random_game(&mut rng, 20));
     let long = (0..200).map(|_| random_game(&mut rng, usize::MAX));
     whole_game(&long.max_by_key(|game| game.plies().len()).unwrap());
+    std::env::args()
+        .skip(1)
+        .filter(|it| !it.starts_with('-'))
+        .for_each(|path| reading::compare(&path));
+    #[cfg(feature = "engine")]
+    engine();
+}
+
+#[cfg(feature = "engine")]
+fn engine() {
+    use kouprey::{Engine, Limits, Request};
 
     row("Engine::new", time(1, || Engine::new().unwrap()), None);
     let mut engine = Engine::new().unwrap();

@@ -112,7 +112,7 @@ impl Position {
         let (board, king) = (&self.board, self.king(self.turn));
         let (occupied, movers) = (board.occupied(), board.side(self.turn) & filter.from);
         let wanted = filter.to
-            & (only_if(filter.noisy, board.side(!self.turn)) | only_if(filter.quiet, !occupied));
+            & (board.side(!self.turn).only_if(filter.noisy) | (!occupied).only_if(filter.quiet));
 
         if !self.checkers.has_several() {
             // In check, another piece must take the checker or step in its way.
@@ -189,7 +189,7 @@ impl Position {
         let (empty, last_rank) = (!self.board.occupied(), SquareSet::rank(us.rank(7)));
         let ahead = 8 * us.sign() as isize;
         let pushes = pawns.advanced(us, 0) & empty;
-        let prey = only_if(filter.noisy, self.board.side(!us) & allowed);
+        let prey = (self.board.side(!us) & allowed).only_if(filter.noisy);
         let (west, east) = (pawns.advanced(us, W) & prey, pawns.advanced(us, E) & prey);
 
         sink.pawns(ahead - 1, west & !last_rank, MoveKind::Plain);
@@ -205,7 +205,7 @@ impl Position {
                 let wanted = if role == Role::Queen { filter.noisy } else { filter.quiet };
                 sink.pawns(ahead - 1, west & last_rank, kind);
                 sink.pawns(ahead + 1, east & last_rank, kind);
-                sink.pawns(ahead, only_if(wanted, pushes & allowed & last_rank), kind);
+                sink.pawns(ahead, (pushes & allowed & last_rank).only_if(wanted), kind);
             }
         }
     }
@@ -271,9 +271,4 @@ impl Position {
 #[inline(always)]
 fn path(from: Square, to: Square) -> SquareSet {
     attacks::between(from, to) | SquareSet::of(to)
-}
-
-#[inline(always)]
-fn only_if(condition: bool, squares: SquareSet) -> SquareSet {
-    if condition { squares } else { SquareSet::EMPTY }
 }

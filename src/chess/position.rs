@@ -1,5 +1,7 @@
 //! A legal position, and the one gate that leads to it.
 
+use std::sync::LazyLock;
+
 use super::zobrist::{self, Keys};
 use super::{Board, Color, Move, MoveKind, Piece, Role, Square, SquareSet, Wing, attacks};
 
@@ -148,7 +150,7 @@ impl Position {
             en_passant: EnPassant::default(),
             turn: setup.turn,
         };
-        for (square, piece) in setup.board.pieces_on(SquareSet::ALL) {
+        for (square, piece) in setup.board.pieces_on(setup.board.occupied()) {
             position.keys.toggle_piece(square, piece);
         }
         if setup.turn == Color::Black {
@@ -182,7 +184,9 @@ impl Position {
 
     /// The usual starting position.
     pub fn standard() -> Self {
-        Self::starting_from(Board::standard())
+        static STANDARD: LazyLock<Position> =
+            LazyLock::new(|| Position::starting_from(Board::standard()));
+        *STANDARD
     }
 
     /// The Chess960 start with this Scharnagl number, taken modulo 960; 518 is the usual one.
@@ -303,6 +307,7 @@ impl Position {
     }
 
     /// The mover's pieces that are pinned to their king.
+    #[inline(always)]
     pub fn pinned(&self) -> SquareSet {
         self.pinned
     }

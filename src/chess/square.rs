@@ -83,6 +83,7 @@ impl Square {
         Self { cell: ((index & 0o70) + (index & 0o77)) as u8, index: (index & 0o77) as u8 }
     }
 
+    #[inline(always)]
     pub(crate) fn from_ascii(file: u8, rank: u8) -> Option<Self> {
         let (file, rank) = (file.wrapping_sub(b'a'), rank.wrapping_sub(b'1'));
         (file < 8 && rank < 8).then(|| Self::at(file, rank))

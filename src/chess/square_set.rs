@@ -70,6 +70,12 @@ impl SquareSet {
         self.0 & self.0.wrapping_sub(1) != 0
     }
 
+    /// The set, or else the empty one, with no branch.
+    #[inline(always)]
+    pub(crate) fn only_if(self, condition: bool) -> Self {
+        std::hint::select_unpredictable(condition, self, Self::EMPTY)
+    }
+
     /// The lowest square.
     #[inline(always)]
     pub const fn first(self) -> Option<Square> {
@@ -97,6 +103,11 @@ impl Iterator for SquareSet {
         let square = self.first()?;
         self.0 &= self.0 - 1;
         Some(square)
+    }
+
+    #[inline(always)]
+    fn last(self) -> Option<Square> {
+        self.0.checked_ilog2().map(|index| Square::from_index(index as usize))
     }
 }
 

@@ -73,7 +73,7 @@ impl Fen {
     /// Reads a FEN; the two counters may be left out. `variant` decides whether `KQkq` mean the
     /// corner rooks or the outermost ones. File letters always mean the rook on that file.
     pub fn read(text: &str, variant: Variant) -> Result<Self, FenError> {
-        let fields: ArrayVec<&str, 7> = text.split_whitespace().take(7).collect();
+        let fields = split_fields(text);
         let &[placement, turn, castling, en_passant, ref counters @ ..] = fields.as_slice() else {
             return Err(FenError::Fields(fields.len()));
         };
@@ -86,7 +86,19 @@ impl Fen {
             "b" | "B" => Color::Black,
             other => return Err(FenError::Turn(other.into())),
         };
-        let rights = read_rights(castling, &board, variant)?;
+        let letters = castling.chars().filter(|&letter| letter != '-');
+        if !letters
+            .clone()
+            .all(|letter| matches!(letter.to_ascii_lowercase(), 'k' | 'q' | 'a'..='h'))
+        {
+            return Err(FenError::Castling(castling.into()));
+        }
+        let rook = |letter| named_rook(letter, &board, variant);
+        let (mut rooks, mut has_all) = (SquareSet::EMPTY, true);
+        for named in letters.clone().map(rook) {
+            rooks |= named.map_or(SquareSet::EMPTY, SquareSet::of);
+            has_all &= named.is_some();
+        }
         let en_passant = match en_passant {
             "-" => None,
             name => Some(name.parse().map_err(|_| FenError::EnPassant(name.into()))?),
@@ -94,15 +106,18 @@ impl Fen {
         let position = Position::new(Setup {
             board,
             turn,
-            castling: rights.iter().filter_map(|&(_, rook)| rook).collect(),
+            castling: rooks,
             en_passant,
             halfmove_clock: counters.first().map_or(Ok(0), |text| read_counter(text))?,
             move_number: counters.get(1).map_or(Ok(1), |text| read_counter(text))?,
         })?;
-        let kept =
-            |rook: Option<Square>| rook.is_some_and(|rook| position.castling().contains(rook));
-        let dropped = rights.into_iter().filter(|&(_, rook)| !kept(rook));
-        Ok(Self { position, impossible_rights: dropped.map(|(letter, _)| letter).collect() })
+        let mut impossible_rights = String::new();
+        if !has_all || position.castling() != rooks {
+            let is_kept =
+                |letter| rook(letter).is_some_and(|rook| position.castling().contains(rook));
+            impossible_rights.extend(letters.filter(|&letter| !is_kept(letter)));
+        }
+        Ok(Self { position, impossible_rights })
     }
 
     /// Reads a FEN that a user gave, by the one rule that every front end follows, and words what
@@ -143,57 +158,101 @@ fn is_evidently_chess960(position: &Position) -> bool {
     rooks.len() == 4 && (is_mirrored || board.occupied() == home_ranks)
 }
 
-fn read_placement(text: &str) -> Result<Board, FenError> {
-    let ranks = 1 + text.bytes().filter(|&byte| byte == b'/').count();
-    if ranks != 8 {
-        return Err(FenError::Ranks(ranks));
-    }
-    let (mut board, mut rank, mut file) = (Board::empty(), 8, 0);
-    for symbol in text.chars() {
-        match (Piece::from_symbol(symbol), symbol) {
-            (Some(piece), _) if file < 8 => {
-                board.put(Square::at(file, rank - 1), piece);
-                file += 1;
-            }
-            (_, '1'..='8') if file < 8 => file += symbol as u8 - b'0',
-            (_, '/') if file == 8 => (rank, file) = (rank - 1, 0),
-            (Some(_), _) | (_, '1'..='8' | '/') => return Err(FenError::RankLength(rank)),
-            _ => return Err(FenError::Symbol(symbol, rank)),
+/// Up to seven words. The first is long, so in plain text its end is found many bytes at a time.
+#[inline(always)]
+fn split_fields(text: &str) -> ArrayVec<&str, 7> {
+    let is_plain = text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte));
+    match memchr::memchr(b' ', text.as_bytes()) {
+        Some(end @ 1..) if is_plain => {
+            [&text[..end]].into_iter().chain(text[end..].split_ascii_whitespace()).take(7).collect()
         }
+        _ => text.split_whitespace().take(7).collect(),
     }
-    if file == 8 { Ok(board) } else { Err(FenError::RankLength(rank)) }
 }
 
-/// Each castling letter with the rook that it names, if there is such a rook.
-fn read_rights(
-    text: &str,
-    board: &Board,
-    variant: Variant,
-) -> Result<Vec<(char, Option<Square>)>, FenError> {
-    let read = |letter: char| {
-        let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
-        let on_file = |file| Square::at(file, color.rank(0));
-        let wing = match letter.to_ascii_lowercase() {
-            'k' => Wing::King,
-            'q' => Wing::Queen,
-            file @ 'a'..='h' => return Ok((letter, Some(on_file(file as u8 - b'a')))),
-            _ => return Err(FenError::Castling(text.into())),
-        };
-        let possible = |rook: &Square| {
-            variant == Variant::Chess960
-                || matches!(rook.file(), 0 | 7) && board.king(color) == Some(on_file(4))
-        };
-        Ok((letter, outermost_rook(board, color, wing).filter(possible)))
+/// What a byte of the first field does to a cursor that runs over a 0x88 board from the top.
+#[derive(Clone, Copy)]
+#[repr(align(4))]
+struct Symbol {
+    piece: Option<Piece>,
+    cells: u8,
+    /// It may stand only where `cursor & mask == wanted`.
+    mask: u8,
+    wanted: u8,
+}
+
+static SYMBOLS: [Symbol; 256] = {
+    let mut symbols = [Symbol { piece: None, cells: 0, mask: 0, wanted: 1 }; 256];
+    // A slash stands just past the h-file, and skips the half of the row that is off the board.
+    symbols[b'/' as usize] = Symbol { piece: None, cells: 8, mask: 0x8f, wanted: 8 };
+    let mut nth = 0;
+    while nth < Piece::COUNT {
+        let piece = Piece::new(Color::ALL[nth % 2], Role::ALL[nth / 2]);
+        let on_board = Symbol { piece: Some(piece), cells: 1, mask: 0x88, wanted: 0 };
+        symbols[piece.symbol() as usize] = on_board;
+        symbols[b'1' as usize + nth % 8] =
+            Symbol { piece: None, cells: 1 + nth as u8 % 8, ..on_board };
+        nth += 1;
+    }
+    symbols
+};
+
+#[inline(always)]
+fn read_placement(text: &str) -> Result<Board, FenError> {
+    const PAST_H1: u8 = 0x78;
+    // Every symbol is written to the list, and only a piece is then counted. That spares a branch
+    // which no processor could guess.
+    let (mut listed, mut pieces, mut cursor) = ([(0, None); 128], 0, 0);
+    for (at, byte) in text.bytes().enumerate() {
+        let Symbol { piece, cells, mask, wanted } = SYMBOLS[usize::from(byte)];
+        if cursor & mask != wanted {
+            let unknown = text[at..].chars().next().filter(|_| cells == 0);
+            return Err(misplaced(text, unknown, 8_u8.saturating_sub(cursor >> 4)));
+        }
+        listed[pieces % listed.len()] = (cursor, piece);
+        (pieces, cursor) = (pieces + usize::from(piece.is_some()), cursor + cells);
+    }
+    if cursor != PAST_H1 {
+        return Err(misplaced(text, None, 1));
+    }
+    let mut board = Board::empty();
+    for &(cell, piece) in &listed[..pieces] {
+        piece.into_iter().for_each(|piece| board.put(Square::at(cell, !cell >> 4), piece));
+    }
+    Ok(board)
+}
+
+/// What is wrong with a first field that could not be read past a place on `rank`.
+#[cold]
+fn misplaced(text: &str, unknown: Option<char>, rank: u8) -> FenError {
+    match text.split('/').count() {
+        8 => unknown.map_or(FenError::RankLength(rank), |symbol| FenError::Symbol(symbol, rank)),
+        ranks => FenError::Ranks(ranks),
+    }
+}
+
+/// The rook that a castling letter names, if there is such a rook.
+#[inline]
+fn named_rook(letter: char, board: &Board, variant: Variant) -> Option<Square> {
+    let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
+    let on_file = |file| Square::at(file, color.rank(0));
+    let wing = match letter.to_ascii_lowercase() {
+        'k' => Wing::King,
+        'q' => Wing::Queen,
+        file => return Some(on_file(file as u8 - b'a')),
     };
-    text.chars().filter(|&letter| letter != '-').map(read).collect()
+    outermost_rook(board, color, wing).filter(|rook| {
+        variant == Variant::Chess960
+            || matches!(rook.file(), 0 | 7) && board.king(color) == Some(on_file(4))
+    })
 }
 
 /// The rook that X-FEN's `K` or `Q` means.
 fn outermost_rook(board: &Board, color: Color, wing: Wing) -> Option<Square> {
     let king = board.king(color)?;
     let rooks = board.of(color, Role::Rook) & SquareSet::rank(color.rank(0));
-    let on_wing = rooks.filter(|&rook| Wing::of(king, rook) == wing);
-    on_wing.max_by_key(|rook| rook.file().abs_diff(king.file()))
+    let outermost = if wing == Wing::King { rooks.last() } else { rooks.first() };
+    outermost.filter(|&rook| Wing::of(king, rook) == wing)
 }
 
 fn read_counter(text: &str) -> Result<u32, FenError> {

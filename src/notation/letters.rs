@@ -30,7 +30,7 @@ pub struct PieceLetters([char; 6]);
 
 impl Default for PieceLetters {
     fn default() -> Self {
-        Self(ORDER.map(Role::letter))
+        Self::ENGLISH
     }
 }
 
@@ -54,6 +54,8 @@ impl FromStr for PieceLetters {
 }
 
 impl PieceLetters {
+    pub(super) const ENGLISH: Self = Self(['K', 'Q', 'R', 'B', 'N', 'P']);
+
     #[inline(always)]
     pub(super) fn role(&self, symbol: char) -> Option<Role> {
         match symbol {

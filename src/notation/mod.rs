@@ -8,6 +8,7 @@ mod letters;
 pub mod pgn;
 mod place;
 mod san;
+mod shortcut;
 mod written;
 
 pub use epd::{Epd, EpdError};
@@ -15,7 +16,7 @@ pub use fen::{Fen, FenError};
 pub use letters::PieceLetters;
 pub use place::{Locator, Place, offset};
 pub use san::MoveError;
-pub use written::{Mark, Written};
+pub use written::{Claims, Mark, Written};
 
 /// Enough of a text to recognise it by, with nothing in it that a terminal would obey.
 pub fn excerpt(text: &str) -> String {

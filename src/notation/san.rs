@@ -1,7 +1,7 @@
 //! Matching a written move to a legal one, and writing standard algebraic notation.
 
-use super::PieceLetters;
 use super::written::{Action, Unreadable, Written};
+use super::{Claims, PieceLetters, shortcut};
 use crate::chess::movegen::{Each, Filter};
 use crate::chess::{Color, IllegalMove, Move, MoveKind, Position, Role, Square, SquareSet, Wing};
 
@@ -52,10 +52,25 @@ impl Written {
         position: &Position,
         text: &str,
         letters: &PieceLetters,
-    ) -> Result<(Self, Option<Move>), MoveError> {
+    ) -> Result<(Option<Move>, Claims), MoveError> {
+        if *letters == PieceLetters::ENGLISH
+            && let Some((mv, claims)) = shortcut::find(position, text.as_bytes())
+        {
+            return Ok((Some(mv), claims));
+        }
+        Self::find_fully(position, text, letters)
+    }
+
+    #[inline(never)]
+    pub(super) fn find_fully(
+        position: &Position,
+        text: &str,
+        letters: &PieceLetters,
+    ) -> Result<(Option<Move>, Claims), MoveError> {
+        let text = text.trim();
         let written = Self::parse(text, letters)?;
         match written.resolve(position) {
-            Ok(mv) => Ok((written, mv)),
+            Ok(mv) => Ok((mv, written.claims)),
             Err(error) => Self::find_with_capital(position, text, letters).ok_or(error),
         }
     }
@@ -66,11 +81,11 @@ impl Written {
         position: &Position,
         text: &str,
         letters: &PieceLetters,
-    ) -> Option<(Self, Option<Move>)> {
+    ) -> Option<(Option<Move>, Claims)> {
         let [first @ b'a'..=b'h', b'a'..=b'z' | b':', ..] = text.as_bytes() else { return None };
         let capitalised = format!("{}{}", char::from(first.to_ascii_uppercase()), &text[1..]);
         let written = Self::read(&capitalised, letters).ok()?;
-        Some((Self { is_recased: true, ..written }, written.resolve(position).ok()?))
+        Some((written.resolve(position).ok()?, Claims { is_recased: true, ..written.claims }))
     }
 
     /// The one legal move that fits; `None` is a pass.
@@ -157,9 +172,9 @@ impl Position {
     }
 
     /// The same with another language's piece letters.
-    #[inline]
+    #[inline(always)]
     pub fn parse_move_in(&self, text: &str, letters: &PieceLetters) -> Result<Move, MoveError> {
-        Written::find(self, text.trim(), letters)?.1.ok_or(MoveError::Pass)
+        Written::find(self, text, letters)?.0.ok_or(MoveError::Pass)
     }
 
     /// A move in standard algebraic notation. One that is not legal here is given in coordinates.

@@ -31,6 +31,12 @@ pub enum Action {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Written {
     pub action: Action,
+    pub claims: Claims,
+}
+
+/// What a move's spelling says beyond which move it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Claims {
     pub captures: bool,
     pub mark: Mark,
     /// Whether a small letter, which fitted no pawn, was taken for a piece's.
@@ -78,6 +84,10 @@ fn is_dash(c: char) -> bool {
 }
 
 impl Written {
+    fn new(action: Action, captures: bool, mark: Mark) -> Self {
+        Self { action, claims: Claims { captures, mark, is_recased: false } }
+    }
+
     #[inline(always)]
     pub fn read(text: &str, letters: &PieceLetters) -> Result<Self, Unreadable> {
         let mut tail = Tail(text);
@@ -86,13 +96,11 @@ impl Written {
         if !matches!(text.as_bytes().last(), Some(b'1'..=b'8')) {
             (mark, captures) = read_suffixes(&mut tail);
             if let Some(action) = read_special(tail.0) {
-                return Ok(Self { action, captures, mark, is_recased: false });
+                return Ok(Self::new(action, captures, mark));
             }
         }
         match read_squares(Tail(tail.0), letters) {
-            Ok((action, has_x)) => {
-                Ok(Self { action, captures: captures || has_x, mark, is_recased: false })
-            }
+            Ok((action, has_x)) => Ok(Self::new(action, captures || has_x, mark)),
             Err(error) => Self::read_capitals(text, letters).ok_or(error),
         }
     }

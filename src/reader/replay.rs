@@ -145,7 +145,7 @@ impl<'a> Replay<'_, 'a> {
     #[inline(always)]
     fn play(&mut self, text: &'a str) -> Result<Option<Move>, MoveError> {
         let Branch { now, before, last, .. } = &mut self.line;
-        let (written, mv) = Written::find(now, text, self.letters)?;
+        let (mv, claims) = Written::find(now, text, self.letters)?;
         (*before, *last) = (*now, Some(mv));
         now.make_or_pass(mv);
         let mut warn =
@@ -159,15 +159,15 @@ impl<'a> Replay<'_, 'a> {
             self.trail.follow(before, now, mv.is_some());
             self.plies += 1;
         }
-        if written.captures && mv.and_then(|mv| before.victim(mv)).is_none() {
+        if claims.captures && mv.and_then(|mv| before.victim(mv)).is_none() {
             warn("is written as a capture, but takes nothing");
         }
-        match written.mark {
+        match claims.mark {
             Mark::Check if !now.in_check() => warn("is written as check, but is not"),
             Mark::Mate if !now.is_checkmate() => warn("is written as mate, but is not"),
             _ => {}
         }
-        if written.is_recased
+        if claims.is_recased
             && let Some(mv) = mv
         {
             self.check_case(text, self.line.before.mover(mv).role());

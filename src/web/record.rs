@@ -109,7 +109,7 @@ impl Record {
         }
         game.declare(GameResult::Unfinished);
         for (ply, text) in self.moves.iter().enumerate().skip(shared) {
-            let (_, mv) = Written::find(game.position(), text, &Default::default())
+            let (mv, _) = Written::find(game.position(), text, &Default::default())
                 .map_err(|error| format!("half-move {} is wrong: {error}", ply + 1))?;
             game.push(mv);
             let comment = self.comments.get(ply).map_or("", String::as_str);

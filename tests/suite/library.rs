@@ -255,3 +255,19 @@ fn an_exchange_counts_only_legal_captures_that_pay() {
         assert_eq!(position.exchange(position.parse_move(text).unwrap()), Ok(pawns), "{fen}");
     }
 }
+
+#[test]
+fn a_bad_board_names_its_rank() {
+    for (board, why) in [
+        ("k7/8/8/8/8/8/K7", "the board has 7 ranks, not 8"),
+        ("k7/8/8/8/8/8/8/K7/", "the board has 9 ranks, not 8"),
+        ("k7/8/45/7/8/8/8/K7", "rank 6 does not have 8 squares"),
+        ("k7/88/8/8/8/8/8/K7", "rank 7 does not have 8 squares"),
+        ("k7/8/8//8/8/8/K7", "rank 5 does not have 8 squares"),
+        ("k7/8/8/8/8/8/8/K6", "rank 1 does not have 8 squares"),
+        ("k7/8/8/8/8/8/8/K7R", "rank 1 does not have 8 squares"),
+        ("k7/8/8/8/8/3é4/8/K7", "'é' on rank 3 is not a piece letter or a digit from 1 to 8"),
+    ] {
+        assert_eq!(format!("{board} w - -").parse::<Position>().unwrap_err().to_string(), why);
+    }
+}

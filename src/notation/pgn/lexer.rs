@@ -170,6 +170,11 @@ impl<'a> Lexer<'a> {
     /// A comment runs to the next `}`. But if it has a line that is a tag, and no `}` comes before
     /// another `{`, it was left open and must not swallow the games that follow.
     fn comment(&mut self, rest: &str) -> (Kind, usize) {
+        if let Some(end) = memchr::memchr2(b'}', b'\n', rest.as_bytes())
+            && rest.as_bytes()[end] == b'}'
+        {
+            return (Kind::Comment, end + 1);
+        }
         if self.next_brace <= self.at {
             self.next_brace = self.at + memchr::memchr(b'}', rest.as_bytes()).unwrap_or(rest.len());
         }
@@ -196,7 +201,14 @@ fn run_len(rest: &str, belongs: impl Fn(u8) -> bool) -> usize {
 /// At least one character, and then up to a space or a delimiter.
 #[inline(always)]
 fn word_len(rest: &str) -> usize {
-    let len = run_len(rest, |byte| IN_WORD[usize::from(byte)]);
+    let belongs = |byte: u8| IN_WORD[usize::from(byte)];
+    // Looking at eight bytes at once saves guessing where a move ends.
+    let bits =
+        |bytes: &[u8; 8]| (0..8).fold(0_u8, |bits, at| bits | u8::from(belongs(bytes[at])) << at);
+    let len = match rest.as_bytes().first_chunk().map(bits) {
+        Some(bits) if bits != u8::MAX => bits.trailing_ones() as usize,
+        _ => run_len(rest, belongs),
+    };
     if len > 0 && rest.as_bytes().get(len).is_none_or(u8::is_ascii) {
         return len;
     }
@@ -207,12 +219,17 @@ fn word_len(rest: &str) -> usize {
 #[inline(always)]
 fn word(rest: &str) -> (Kind, usize) {
     let len = word_len(rest);
-    match &rest.as_bytes()[len - 1..] {
-        [b'1' | b'8', b'(', b'A'..=b'Z', b')', ..] => {
-            (Kind::Word, len + 3 + run_len(&rest[len + 3..], |byte| b"+#".contains(&byte)))
-        }
-        [b'1'..=b'8' | b'O', ..] => (Kind::Word, len),
-        _ => unusual_word(&rest[..len]),
+    let (word, after) = rest.as_bytes().split_at(len);
+    // Such as `e8(Q)+`.
+    if let ([b'(', b'A'..=b'Z', b')', ..], [.., b'1' | b'8']) = (after, word) {
+        return (Kind::Word, len + 3 + run_len(&rest[len + 3..], |byte| b"+#".contains(&byte)));
+    }
+    let is_checking = (word[len - 1] == b'+') | (word[len - 1] == b'#');
+    let last = word[(len - 1).saturating_sub(is_checking.into())];
+    if last.is_ascii_digit() | (last == b'O') {
+        (Kind::Word, len)
+    } else {
+        unusual_word(&rest[..len])
     }
 }
 
