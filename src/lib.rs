@@ -93,7 +93,7 @@ pub use {
     nnue::{Network, NetworkError},
     review::{Judgement, Mark, Player, Review},
     score::Score,
-    search::{Bound, Clock, Event, Level, Limits, Line, Progress, Request, Verdict},
+    search::{Bound, Clock, Event, Level, Limits, Line, Progress, Request, Verdict, static_score},
     syzygy::Tablebases,
 };
 

@@ -10,7 +10,7 @@ use fastrand::Rng;
 use indicatif::ProgressBar;
 
 use super::input::Reading;
-use crate::{Engine, Limits, Position, Request, Severity};
+use crate::{Engine, Limits, Position, Request, Severity, Variant};
 
 /// Random half-moves after the usual start, and after a book position.
 const RANDOM_PLIES: (usize, usize) = (8, 2);
@@ -75,9 +75,10 @@ pub fn run(Arguments { count, settings }: Arguments) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// The positions of a book, or the ends of its games.
+/// The positions of a book, or the ends of its games. OpenBench can pass no flag, and its Chess960
+/// books are in X-FEN.
 fn read_book(file: &str) -> Result<Vec<Position>> {
-    let (reading, mut book, mut has_warned) = (Reading::default(), Vec::new(), false);
+    let (reading, mut book, mut has_warned) = (Reading::chess960(), Vec::new(), false);
     for batch in reading.batches(Path::new(file), &ProgressBar::hidden())? {
         let mut batch = batch?;
         while let Some(record) = batch.next_record() {
@@ -94,5 +95,8 @@ fn read_book(file: &str) -> Result<Vec<Position>> {
         }
     }
     ensure!(!book.is_empty(), "there is no game or position in {file}");
+    if book.iter().any(|position| position.variant() == Variant::Chess960) {
+        writeln!(io::stderr(), "{file}: note: its castling rights are read as Chess960's")?;
+    }
     Ok(book)
 }

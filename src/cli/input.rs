@@ -52,6 +52,10 @@ pub struct Reading {
 }
 
 impl Reading {
+    pub fn chess960() -> Self {
+        Self { castling: Castling { chess960: true }, ..Self::default() }
+    }
+
     /// A file's records in batches. Its bytes move `bar` as they are read.
     pub fn batches(
         self,

@@ -55,9 +55,8 @@ impl Game {
         if *start != Position::standard() {
             tags.extend([("FEN", fen.as_str()), ("SetUp", "1")]);
         }
-        if start.variant() == Variant::Chess960 {
-            tags.push(("Variant", "Chess960"));
-        }
+        let variant = (start.variant() == Variant::Chess960).then_some("Chess960");
+        tags.extend(variant.or(given("Variant")).map(|variant| ("Variant", variant)));
         let settled: Vec<&str> = tags.iter().map(|tag| tag.0).chain(["FEN", "SetUp"]).collect();
         let is_settled = |name: &str| settled.iter().any(|done| done.eq_ignore_ascii_case(name));
         tags.extend(self.tags().filter(|(name, _)| !is_settled(name)));

@@ -95,11 +95,6 @@ impl Game {
         self.end().history()
     }
 
-    /// The same after only the first `count` half-moves, or all if there are fewer.
-    pub(crate) fn history_after(&self, count: usize) -> History {
-        self.after(count).unwrap_or(self.end()).history()
-    }
-
     /// The pieces that a side has taken, in order.
     pub fn captured_by(&self, color: Color) -> Vec<Piece> {
         let theirs = self.plies().iter().filter(|ply| ply.before.turn() == color);

@@ -120,11 +120,7 @@ impl Epd {
         }
         let (fen, rest) = Self::split(line);
         let mut operations = read_operations(rest);
-        let mut take = |opcode: &str| {
-            let at = operations.iter().position(|(known, _)| known == opcode)?;
-            Some(operations.remove(at).1)
-        };
-        let played = take("moves").unwrap_or_default();
+        let played: Vec<_> = operations.extract_if(.., |(opcode, _)| opcode == "moves").collect();
 
         let mut fen = Self::tidy_fen(fen);
         if fen.split(' ').count() == 4 {
@@ -134,7 +130,7 @@ impl Epd {
         let (start, caveat) = Fen::interpret(&fen, variant).map_err(EpdError::Fen)?;
 
         let (mut position, mut moves) = (start, Vec::new());
-        for word in played.split_whitespace() {
+        for word in played.iter().flat_map(|(_, words)| words.split_whitespace()) {
             let mv = read_move(&position, "moves", word, letters)?;
             position.make(mv);
             moves.push(mv);
@@ -245,6 +241,10 @@ impl fmt::Display for Epd {
         let is_chess960 = position.variant() == Variant::Chess960;
         let fen = if is_chess960 { position.shredder_fen() } else { position.fen() };
         f.write_str(&fen.split(' ').take(4).collect::<Vec<_>>().join(" "))?;
+        // A label such as `[1-0]` is no opcode, and must not be taken for a counter.
+        if operations.first().is_some_and(|(opcode, _)| !opcode.starts_with(char::is_alphabetic)) {
+            f.write_str(";")?;
+        }
         operations.iter().try_for_each(|(opcode, operands)| {
             write!(f, " {};", format!("{opcode} {operands}").trim_end().replace(['\n', '\r'], " "))
         })

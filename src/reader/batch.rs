@@ -34,7 +34,9 @@ impl Batch {
     }
 
     pub(super) fn is_finished(&self) -> bool {
-        self.text[self.bookmark.at..].chars().all(is_space)
+        let rest = &self.text[self.bookmark.at..];
+        // Even white space must be reported, if it is what passed the limit.
+        if self.form == Form::Oversize { rest.is_empty() } else { rest.chars().all(is_space) }
     }
 
     /// The next record, with none of its moves looked at yet.

@@ -29,7 +29,6 @@ pub use record::{Content, Entry, Record, RecordKind};
 pub(crate) use replay::Step;
 pub use source::Encoding;
 use source::Source;
-#[allow(unused_imports)]
 pub(crate) use source::decode;
 pub use transcript::Transcript;
 

@@ -124,9 +124,8 @@ impl<'a> Reviewer<'a> {
     /// already knows where the game went.
     pub fn judge(&mut self, game: &Game, stretch: Range<usize>) -> Vec<Option<Judgement>> {
         self.engine.new_game();
-        let judge = |ply: usize| {
-            game.plies()[ply].mv.map(|mv| self.judge_move(game.history_after(ply), mv))
-        };
+        let judge =
+            |ply: usize| Some(self.judge_move(game.after(ply)?.history(), game.plies()[ply].mv?));
         let mut judgements: Vec<_> = stretch.rev().map(judge).collect();
         judgements.reverse();
         judgements

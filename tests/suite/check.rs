@@ -160,3 +160,8 @@ fn a_game_beyond_the_limit_is_refused_and_the_next_is_checked() {
         (&json!(5), &json!("this game is larger than the limit of 8 MB"))
     );
 }
+
+#[test]
+fn what_follows_too_much_white_space_is_not_lost_in_silence() {
+    assert!(problems(&(" ".repeat(9 << 20) + "e4"))[0].ends_with("larger than the limit of 8 MB"));
+}

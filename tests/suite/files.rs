@@ -309,6 +309,8 @@ fn moves_after_a_fen_are_played() {
 fn epd_operations_mean_what_the_standard_says() {
     let fen = "6k1/5ppp/8/8/8/8/8/R3K3 w - -";
     assert_eq!(format!("{fen} fmvn 40;").parse::<Epd>().unwrap().position.move_number(), 40);
+    let labelled: Epd = format!("{fen} 0 1 [1-0]").parse().unwrap();
+    assert_eq!(labelled.to_string().parse(), Ok(labelled));
     assert!(format!("{fen} dm soon;").parse::<Epd>().is_err());
 
     let finished =
@@ -354,6 +356,10 @@ fn genfens_reads_a_book_of_games() {
         run(&[&format!("genfens 2 seed 1 book {}", book.path().display()), "quit"], "").out;
     let number = |line: &str| line.rsplit(' ').next().unwrap().to_owned();
     assert_eq!(output.lines().map(number).collect::<Vec<_>>(), ["6", "6"]);
+
+    fs::write(&book, "rk5r/pppppppp/8/8/8/8/PPPPPPPP/1R3KR1 w KQkq -").unwrap();
+    let finished = run(&[&format!("genfens 0 book {}", book.path().display())], "");
+    assert!(finished.err.ends_with("note: its castling rights are read as Chess960's\n"));
 }
 
 #[test]
