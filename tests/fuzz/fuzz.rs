@@ -3,23 +3,43 @@
 
 use std::sync::LazyLock;
 
-use kouprey::{Game, Network, Position, Transcript};
+use kouprey::{Comment, Content, Epd, Game, Network, Position, ReadOptions, Reader, Visit};
 
 static PARSER: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("PARSER").as_deref() {
-    Ok("pgn") => pgn,
+    Ok("reader") => reader,
     Ok("fen") => fen,
     Ok("uci") => |bytes| kouprey::read_uci_line(&String::from_utf8_lossy(bytes)),
     Ok("network") => network,
-    _ => panic!("set PARSER to pgn, fen, uci or network"),
+    _ => panic!("set PARSER to reader, fen, uci or network"),
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| PARSER(bytes));
 
-fn pgn(bytes: &[u8]) {
-    let text = String::from_utf8_lossy(bytes);
-    Transcript::check_all(&text, &"KDTLS".parse().unwrap());
-    if let Ok(game) = Game::from_pgn(&text) {
-        assert_eq!(Game::from_pgn(&game.pgn()).unwrap().fen(), game.fen());
+/// Checking and building agree, and whatever is built can be written and read back.
+fn reader(bytes: &[u8]) {
+    let letters = ["KQRBN", "KQRBN", "KQRBN", "KDTLS"][bytes.len() % 4].parse().unwrap();
+    let Ok(mut reader) = Reader::with(bytes, ReadOptions::default().pieces(letters)) else {
+        return;
+    };
+    while let Ok(Some(record)) = reader.next_record() {
+        let entry = record.read();
+        assert_eq!(entry.problems, record.check().problems);
+        match entry.content {
+            Content::Game(game) => {
+                assert!(Game::from_pgn(&game.pgn()).unwrap() == game, "{}", game.pgn());
+                for visit in game.walk() {
+                    if let Visit::Move(_, ply) = visit {
+                        drop(Comment::from(ply.comment.as_str()).to_string());
+                    }
+                }
+            }
+            Content::Position(epd) => {
+                // An unclosed quote swallows the operations that are written after it.
+                let read = epd.to_string().parse::<Epd>().map(|read| *read.position.board());
+                assert!(record.text().contains('"') || read == Ok(*epd.position.board()), "{epd}");
+            }
+            Content::Text(_) => {}
+        }
     }
 }
 
