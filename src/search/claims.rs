@@ -5,6 +5,7 @@
 //! best should nobody claim it.
 
 use super::Line;
+use super::root::RootMove;
 use super::searcher::{Searcher, Stopped};
 use crate::chess::{Move, Position, Setup};
 use crate::score::Score;
@@ -13,19 +14,32 @@ use crate::score::Score;
 const LATE_CLOCK: u32 = 80;
 
 impl Searcher<'_> {
-    /// After a depth whose best move only draws by such a rule, puts the best such move first.
-    pub fn prepare_to_play_on(&mut self) -> Result<(), Stopped> {
+    /// Whether the leading move scores a draw that may have to be claimed.
+    fn rests_on_a_claim(&self) -> bool {
         let (history, leader) = (&self.job.request.history, &self.root.moves[0]);
-        let (position, first, tier) = (history.position(), leader.mv, leader.tier);
         let repeats = || {
             let mut after = history.clone();
-            after.make(first);
+            after.make(leader.mv);
             after.occurrences() >= 3
         };
-        if leader.line.score != Score::DRAW || position.halfmove_clock() < LATE_CLOCK && !repeats()
-        {
+        leader.line.score == Score::DRAW
+            && (history.position().halfmove_clock() >= LATE_CLOCK || repeats())
+    }
+
+    /// Whether an unfinished depth has only swapped `chosen` for another such draw, without
+    /// having had time to compare the two.
+    pub fn is_unvetted_claim(&self, chosen: Move) -> bool {
+        let still_draws = |root: &RootMove| root.mv == chosen && root.line.score >= Score::DRAW;
+        self.rests_on_a_claim() && self.root.moves[1..].iter().any(still_draws)
+    }
+
+    /// After a depth whose best move only draws by such a rule, puts the best such move first.
+    pub fn prepare_to_play_on(&mut self) -> Result<(), Stopped> {
+        if !self.rests_on_a_claim() {
             return Ok(());
         }
+        let position = self.job.request.history.position();
+        let RootMove { mv: first, tier, .. } = self.root.moves[0];
         let peers = self.root.moves[1..].iter().filter(|root| root.tier == tier);
         let mut drawing = vec![first];
         for mv in peers.map(|root| root.mv).collect::<Vec<Move>>() {

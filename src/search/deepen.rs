@@ -116,8 +116,10 @@ impl Searcher<'_> {
     /// Keeps what an unfinished depth has shown: a move that beat the old best is worth playing.
     /// A loss is not believed, since a defence may be among the moves not yet tried.
     fn salvage(&mut self, lines: &mut Vec<Line>) {
-        if lines.is_empty() {
-            lines.push(self.unsearched_line());
+        match lines.first() {
+            None => lines.push(self.unsearched_line()),
+            Some(line) if self.is_unvetted_claim(line.moves[0]) => return,
+            Some(_) => {}
         }
         let leader = &self.root.moves[0].line;
         let is_news = leader.bound == Bound::Exact || leader.moves[0] != lines[0].moves[0];

@@ -124,20 +124,34 @@ fn a_folder_with_an_accent_is_found_from_utf8_and_from_latin1() {
     }
 }
 
+/// Whether White's move in `output` leaves its queen to be taken.
+fn hangs_the_queen(fen: &str, output: &str) -> bool {
+    let mut position: Position = fen.parse().unwrap();
+    position.play(position.parse_move(best_moves(output)[0]).unwrap()).unwrap();
+    let takes_queen = |reply: &Move| position.board()[reply.to()] == Some(Piece::WhiteQueen);
+    position.legal_moves().iter().any(takes_queen)
+}
+
+#[test]
+fn of_several_repetitions_the_safe_one_is_played() {
+    let fen = "rr2k3/rr1ppp2/8/8/8/8/8/3Q3K w - - 0 1";
+    let there_and_back = |to| format!("d1{to} e8f8 {to}d1 f8e8 ").repeat(2);
+    let moves = ["a1", "b1", "d2", "a4", "b3"].map(there_and_back).concat();
+    let output = search("", &format!("{fen} moves {moves}"), "depth 6");
+    assert!(verdict(last_info(&output)).starts_with("cp 0 ") && !hangs_the_queen(fen, &output));
+}
+
 #[test]
 fn a_draw_that_nobody_claims_does_not_cost_the_queen() {
-    let mut all_options = vec![String::new(), "setoption name Skill Level value 16".into()];
+    let level =
+        |seed| format!("setoption name Skill Level value 16\nsetoption name Seed value {seed}");
+    let mut all_options = vec![String::new(), level(1), level(2), level(3)];
     all_options.extend(public_data("syzygy").as_deref().map(tables_in));
     for options in &all_options {
         for clock in [96, 99, 100, 120] {
             let fen = format!("4k3/8/8/8/8/8/r7/3QK3 w - - {clock} 90");
             let output = search(options, &fen, "depth 8");
-            let mut position: Position = fen.parse().unwrap();
-            let mv = position.parse_move(best_moves(&output)[0]).unwrap();
-            position.play(mv).unwrap();
-            let takes_queen =
-                |reply: &Move| position.board()[reply.to()] == Some(Piece::WhiteQueen);
-            assert!(!position.legal_moves().iter().any(takes_queen), "{fen}: {output}");
+            assert!(!hangs_the_queen(&fen, &output), "{fen}: {output}");
         }
     }
     // Nor a mate in two, of which the second move would come too late.
