@@ -49,7 +49,7 @@ impl Output {
     pub fn flush(&mut self) -> io::Result<()> {
         let result = io::stdout().write_all(self.pending.as_bytes());
         self.pending.clear();
-        result
+        result.map_err(name_a_closed_pipe)
     }
 
     pub fn progress(&mut self, progress: &Progress) {
@@ -116,5 +116,15 @@ impl Output {
             _ => UciPiece::Queen,
         });
         UciMove { from: square(mv.from()), to: square(mv.written_target(self.variant)), promotion }
+    }
+}
+
+/// Windows has an error for a pipe whose reader has left that Rust does not class as broken.
+fn name_a_closed_pipe(error: io::Error) -> io::Error {
+    const ERROR_PIPE_NOT_CONNECTED: i32 = 233;
+    if cfg!(windows) && error.raw_os_error() == Some(ERROR_PIPE_NOT_CONNECTED) {
+        io::Error::new(io::ErrorKind::BrokenPipe, error)
+    } else {
+        error
     }
 }
