@@ -95,9 +95,14 @@ mod tests {
 
     /// The lowest bit of `number` is the turn, and each six after it are a piece's square.
     fn placement(pieces: &[Piece], number: usize) -> Option<Position> {
+        let square = |nth: usize| number >> (1 + 6 * nth) & 63;
+        // Twins in the other order make the same position.
+        if pieces[0] == pieces[1] && square(0) > square(1) {
+            return None;
+        }
         let mut board = Board::empty();
         for (nth, &piece) in pieces.iter().enumerate() {
-            board.place(Square::from_index(number >> (1 + 6 * nth) & 63), piece).ok()?;
+            board.place(Square::from_index(square(nth)), piece).ok()?;
         }
         Position::new(Setup::new(board, Color::ALL[number & 1])).ok()
     }
