@@ -113,7 +113,7 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "it takes a minute or two"]
+    #[ignore = "it takes half a minute"]
     fn the_rules_agree_with_all_of_the_tables() {
         hold_against_tables(1);
     }
