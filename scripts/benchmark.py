@@ -3,7 +3,7 @@
 
 Example: scripts/benchmark.py perft latency --stockfish stockfish --data DATA
 With no parts named, all are run.
-DATA is a folder with perft/*.epd, openings/balanced.epd and pgn/large.pgn.
+DATA is a folder with perft/*.epd, openings/balanced.epd, pgn/large.pgn and pgn/skillingopp20.pgn.
 """
 
 import argparse
@@ -199,7 +199,13 @@ def page(args: argparse.Namespace) -> None:
 
 
 def library(args: argparse.Namespace) -> None:
-    subprocess.run(["cargo", "bench", "-q", "--bench", "library"], cwd=ROOT, check=True)
+    # pgn-reader drops a promotion that is written without its "=".
+    clocks = re.sub(rb"([a-h][18])([QRBN])", rb"\1=\2", (args.data / "pgn/large.pgn").read_bytes())
+    with tempfile.NamedTemporaryFile(suffix=".pgn") as file:
+        Path(file.name).write_bytes(clocks)
+        files = [(args.data / "pgn/skillingopp20.pgn").resolve(), file.name]
+        command = ["cargo", "bench", "-q", "--bench", "library", "--", *files]
+        subprocess.run(command, cwd=ROOT, check=True)
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ pub(crate) mod tree;
 
 pub use edit::EditError;
 pub use history::History;
-pub(crate) use history::Trail;
+pub(crate) use history::{FIFTY_MOVES, Trail};
 pub use main_line::Game;
 pub use node::{Node, Visit};
 pub use outcome::Outcome;

@@ -112,8 +112,8 @@ impl Reader<File> {
 }
 
 impl<R: Read> Reader<R> {
-    /// Starts to read. With the `compression` feature it unpacks gzip and zstd; any other input
-    /// that is not text is refused, with an error that says what it is.
+    /// Starts to read. With the `compression` feature it unpacks gzip and zstd. Any other input
+    /// that is not text is refused.
     pub fn new(input: R) -> io::Result<Self> {
         Self::with(input, ReadOptions::default())
     }

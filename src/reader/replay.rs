@@ -152,7 +152,9 @@ impl<'a> Replay<'_, 'a> {
             |complaint: &str| self.faults.add_move(Severity::Warning, text, before, complaint);
 
         if self.outer.is_empty() {
-            if let Some(draw) = self.trail.automatic_draw(before).filter(|_| !self.is_past_draw) {
+            if !self.is_past_draw
+                && let Some(draw) = self.trail.automatic_draw(before)
+            {
                 self.is_past_draw = true;
                 warn(&format!("comes after the game was already a {draw}"));
             }

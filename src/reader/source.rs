@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Read};
 use std::str::FromStr;
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use encoding_rs::{Decoder, UTF_8};
 
 use super::unpack::{self, Peeked, Unpacked};
 
@@ -36,7 +36,9 @@ impl FromStr for Encoding {
 /// Reads UTF-8, UTF-16 or a code page a block at a time, and makes lone carriage returns line
 /// feeds.
 pub struct Source<R: Read> {
-    input: DecodeReaderBytes<Peeked<Unpacked<R>>, Vec<u8>>,
+    input: Peeked<Unpacked<R>>,
+    /// For an encoding such as UTF-16, which cannot be cut into lines until it is made UTF-8.
+    wide: Option<Decoder>,
     /// Bytes read but not yet decoded.
     bytes: Vec<u8>,
     named: Option<Encoding>,
@@ -45,15 +47,15 @@ pub struct Source<R: Read> {
 
 impl<R: Read> Source<R> {
     pub fn new(input: R, named: Option<Encoding>) -> io::Result<Self> {
-        // Such text cannot be cut into lines until it is decoded.
-        let wide = named.map(|named| named.0).filter(|named| !named.is_ascii_compatible());
-        let input = DecodeReaderBytesBuilder::new()
-            .encoding(wide)
-            .bom_override(true)
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(unpack::open(input, wide.is_some())?);
-        Ok(Self { input, bytes: Vec::new(), named, has_other_than_utf8: false })
+        let mut input = unpack::open(input)?;
+        let marked = encoding_rs::Encoding::for_bom(unpack::head(&input));
+        let encoding = marked.map(|(it, _)| it).or(named.map(|it| it.0)).unwrap_or(UTF_8);
+        let wide = (!encoding.is_ascii_compatible()).then(|| encoding.new_decoder());
+        if wide.is_none() {
+            unpack::require_text(unpack::head(&input))?;
+            input.get_mut().0.set_position(marked.map_or(0, |(_, length)| length as u64));
+        }
+        Ok(Self { input, wide, bytes: Vec::new(), named, has_other_than_utf8: false })
     }
 
     pub fn has_assumed_encoding(&self) -> bool {
@@ -63,8 +65,7 @@ impl<R: Read> Source<R> {
     /// Appends the next block to `text`, and returns whether there may be more. What came before
     /// an error is appended too.
     pub fn read_into(&mut self, text: &mut String) -> io::Result<bool> {
-        let read = self.input.by_ref().take(BLOCK).read_to_end(&mut self.bytes);
-        let more = read.map(|length| length as u64 == BLOCK);
+        let more = self.read_block();
         let cut =
             if matches!(more, Ok(true)) { last_safe_cut(&self.bytes) } else { self.bytes.len() };
         let block = &mut self.bytes[..cut];
@@ -79,6 +80,20 @@ impl<R: Read> Source<R> {
         self.has_other_than_utf8 |= matches!(decoded, Cow::Owned(_));
         text.push_str(&decoded);
         self.bytes.drain(..cut);
+        more
+    }
+
+    fn read_block(&mut self) -> io::Result<bool> {
+        let start = self.bytes.len();
+        let read = self.input.by_ref().take(BLOCK).read_to_end(&mut self.bytes);
+        let more = read.map(|length| length as u64 == BLOCK);
+        if let Some(decoder) = &mut self.wide {
+            let block = self.bytes.split_off(start);
+            let room = decoder.max_utf8_buffer_length(block.len()).unwrap_or_default();
+            let mut text = String::with_capacity(room);
+            let _ = decoder.decode_to_string(&block, &mut text, !matches!(more, Ok(true)));
+            self.bytes.extend(text.into_bytes());
+        }
         more
     }
 }

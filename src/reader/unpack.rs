@@ -14,7 +14,7 @@ fn peek<R: Read>(mut input: R) -> io::Result<Peeked<R>> {
     Ok(Cursor::new(head).chain(input))
 }
 
-fn head<R>(peeked: &Peeked<R>) -> &[u8] {
+pub fn head<R>(peeked: &Peeked<R>) -> &[u8] {
     peeked.get_ref().0.get_ref()
 }
 
@@ -45,11 +45,10 @@ fn blame(format: &str) -> impl FnOnce(io::Error) -> io::Error {
     }
 }
 
-/// Unpacks the input if it is compressed, and refuses it if that does not give text. `is_wide`
-/// says that it is known to be in an encoding with zero bytes.
-pub fn open<R: Read>(input: R, is_wide: bool) -> io::Result<Peeked<Unpacked<R>>> {
+/// Unpacks the input if it is compressed.
+pub fn open<R: Read>(input: R) -> io::Result<Peeked<Unpacked<R>>> {
     let input = peek(input)?;
-    let unpacked = peek(match head(&input) {
+    peek(match head(&input) {
         #[cfg(feature = "compression")]
         head if infer::archive::is_gz(head) => {
             Unpacked::Gzip(flate2::read::MultiGzDecoder::new(input).into())
@@ -57,24 +56,26 @@ pub fn open<R: Read>(input: R, is_wide: bool) -> io::Result<Peeked<Unpacked<R>>>
         #[cfg(feature = "compression")]
         head if infer::archive::is_zst(head) => Unpacked::Zstd(zstd::Decoder::new(input)?),
         _ => Unpacked::Plain(input),
-    })?;
-    let is_wide = is_wide || encoding_rs::Encoding::for_bom(head(&unpacked)).is_some();
-    match objection(head(&unpacked)).filter(|_| !is_wide) {
-        Some(why) => Err(io::Error::new(io::ErrorKind::InvalidData, why)),
-        None => Ok(unpacked),
-    }
+    })
 }
 
-/// Why a file that starts so is not plain text, if it is not.
-fn objection(head: &[u8]) -> Option<String> {
-    // Some signatures are only two letters, which a title may well start with.
-    let has_controls = head.iter().any(|byte| matches!(byte, 0..=8 | 0x0e..=0x19));
-    match infer::get(head).map(|format| format.extension()) {
-        Some(format) if has_controls || matches!(format, "pdf" | "rtf" | "gz" | "zst") => {
-            Some(format!("it is a .{format} file, not plain text; unpack or convert it first"))
+/// Refuses a file that starts so, unless it is plain text, and says what it is.
+pub fn require_text(head: &[u8]) -> io::Result<()> {
+    let refuse = |why: &str| Err(io::Error::new(io::ErrorKind::InvalidData, why));
+    #[cfg(feature = "compression")]
+    if let Some(format) = infer::get(head).map(|format| format.extension()) {
+        // Some signatures are only two letters, which a title may well start with.
+        let has_controls = head.iter().any(|byte| matches!(byte, 0..=8 | 0x0e..=0x19));
+        if has_controls || matches!(format, "pdf" | "rtf") {
+            return refuse(&format!(
+                "it is a .{format} file, not plain text; unpack or convert it first"
+            ));
         }
-        _ => head.contains(&0).then(|| {
-            "it has zero bytes, so it is a binary file, or UTF-16 with no byte order mark".into()
-        }),
     }
+    if head.contains(&0) {
+        return refuse(
+            "it has zero bytes, so it is a binary file, or UTF-16 with no byte order mark",
+        );
+    }
+    Ok(())
 }

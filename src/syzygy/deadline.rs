@@ -9,9 +9,7 @@ use shakmaty_syzygy::MaybeRounded;
 
 use super::{Probe, Tablebases};
 use crate::chess::Position;
-
-/// The counter at which a draw can be claimed.
-pub const FIFTY_MOVES: u32 = 100;
+pub(super) use crate::game::FIFTY_MOVES;
 /// The most doubtful positions that are played through for one search.
 const MOST_DOUBTS: usize = 2000;
 

@@ -84,8 +84,11 @@ fn other_text_is_windows_1252_with_one_note_unless_its_encoding_is_named() {
 #[test]
 fn a_character_is_not_split_where_a_block_ends() {
     for padding in 0..3 {
-        let comment = "x".repeat(padding) + &"象".repeat(100_000);
-        assert!(games(format!("e4{{{comment}}}"))[0].plies()[0].comment == comment);
+        let comment = "x".repeat(padding) + &"象🨀".repeat(50_000);
+        let text = format!("\u{feff}e4{{{comment}}}");
+        for bytes in [text.encode_utf16().flat_map(u16::to_le_bytes).collect(), text.into_bytes()] {
+            assert!(games(bytes)[0].plies()[0].comment == comment);
+        }
     }
 }
 

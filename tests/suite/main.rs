@@ -4,6 +4,7 @@
 
 mod analyse;
 mod check;
+mod data;
 mod files;
 mod library;
 mod mates;

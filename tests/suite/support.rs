@@ -1,13 +1,14 @@
 //! Running the binary, and making random games.
 
 use std::io::{BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::thread;
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, unbounded};
 use kouprey::{Game, Position};
+
+pub use crate::data::public_data;
 
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -112,14 +113,4 @@ pub fn random_game(seed: u64, plies: usize) -> Game {
         }
     }
     game
-}
-
-/// A file of public test data, which is not part of the project. Tests skip without it.
-pub fn public_data(name: &str) -> Option<PathBuf> {
-    let usual = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data");
-    let path = std::env::var_os("KOUPREY_DATA").map_or(usual, PathBuf::from).join(name);
-    if !path.exists() {
-        let _ = writeln!(std::io::stderr(), "skipped: this test needs {}", path.display());
-    }
-    path.exists().then_some(path)
 }
