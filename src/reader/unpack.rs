@@ -64,9 +64,9 @@ pub fn require_text(head: &[u8]) -> io::Result<()> {
     let refuse = |why: &str| Err(io::Error::new(io::ErrorKind::InvalidData, why));
     #[cfg(feature = "compression")]
     if let Some(format) = infer::get(head).map(|format| format.extension()) {
-        // Some signatures are only two letters, which a title may well start with.
+        // Some signatures are two letters, and some may stand anywhere, so text can match one.
         let has_controls = head.iter().any(|byte| matches!(byte, 0..=8 | 0x0e..=0x19));
-        if has_controls || matches!(format, "pdf" | "rtf") {
+        if has_controls || head.starts_with(b"%PDF-") || format == "rtf" {
             return refuse(&format!(
                 "it is a .{format} file, not plain text; unpack or convert it first"
             ));

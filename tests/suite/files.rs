@@ -216,7 +216,7 @@ fn other_archives_and_binary_files_get_one_line() {
             assert!(err.contains(expected), "{err}");
         }
     }
-    assert_clean("BMW Open\n1. e4", 1);
+    assert_clean("BMW Open\n1. e4 { from a %PDF-1.7 }", 1);
 }
 
 #[test]
