@@ -134,6 +134,18 @@ def test_two_players_play_to_mate_and_review_the_game(player):
     assert "4. Qxf7# 1-0" in Path(download.value.path()).read_text()
 
 
+def test_a_pasted_game_shows_its_warning_and_keeps_its_notes_through_a_reload(player):
+    player.begin("{Start} 1. e4! (1. d4 $1) e5 3. Nf3 Nc6")
+    expect(player.message).to_contain_text("moves may be missing")
+    player.click("f1b5")
+    player.page.reload()
+    expect(player.moves).to_have_count(5)
+    with player.page.expect_download() as download:
+        player.page.click("#download")
+    expected = "{ Start } 1. e4 $1 (1. d4 $1) 1... e5 2. Nf3 Nc6 3. Bb5 *"
+    assert expected in Path(download.value.path()).read_text()
+
+
 def test_castling_en_passant_underpromotion_and_undo(player):
     player.begin("r3k3/1P1p4/8/4P3/8/8/8/4K2R w Kq - 0 1")
     player.click("e1g1", "d7d5", "e5d6", "e8d7")
