@@ -31,7 +31,8 @@ impl Cpu {
             if bits && has!("avx2") && has!("fma") {
                 found.push(Self(Isa::Avx2));
                 let wide = has!("avx512f") && has!("avx512bw") && has!("avx512vl");
-                if wide && has!("avx512dq") && has!("avx512vnni") {
+                // Processors from before VBMI2 lower their clock for 512-bit products.
+                if wide && has!("avx512dq") && has!("avx512vnni") && has!("avx512vbmi2") {
                     found.push(Self(Isa::Avx512));
                 }
             }

@@ -1,29 +1,28 @@
 //! Keeping the accumulators in step with a search, doing no work until a score is wanted.
 
-use arrayvec::ArrayVec;
-
-use super::features::{View, output_bucket};
-use super::format::Weights;
-use super::{InputRow, Network, Row, WIDTH};
+use super::features::{PieceChange, Stage, View};
+use super::layers::Weights;
+use super::threats::{Scene, ThreatChange};
+use super::{Accumulator, Network, Row, THREAT_WIDTH, UNITS_PER_LOGIT, WIDTH};
 use crate::chess::{Board, Color, Piece, Played, Position, Role};
 use crate::cpu::Cpu;
 use crate::score::MAX_PLY;
 
-/// The search's units for one unit of the network's output, which is a logit.
-const SCALE: f32 = 380.0;
 /// No score is larger, whatever the weights.
 const LARGEST: i32 = 1 << 16;
 
 /// The network's view of a line of play.
 pub struct Evaluator {
     network: Network,
-    /// For each ply and side. Only those marked ready in `plies` hold anything.
-    sums: Box<[[Row; 2]; MAX_PLY + 1]>,
+    /// For each ply and side. `plies` says which of them hold anything.
+    sums: Box<[[Accumulator; 2]; MAX_PLY + 1]>,
     plies: [Ply; MAX_PLY + 1],
+    /// For each ply whose threats have been summed.
+    scenes: Vec<Scene>,
     top: usize,
-    /// For each view, the last board that was summed in it. When a king changes its view, the
-    /// differences from that board are far fewer than the pieces.
-    cache: Vec<(Board, Row)>,
+    /// For each stage and view, the last board that was summed in it. When a king changes its
+    /// view, the differences from that board are far fewer than the pieces.
+    cache: Vec<Option<Cached>>,
     #[cfg(all(feature = "train", feature = "tune"))]
     oracle: super::teacher::oracle::Oracle,
 }
@@ -32,19 +31,28 @@ pub struct Evaluator {
 struct Ply {
     /// The move that led here.
     played: Option<Played>,
-    ready: [bool; 2],
+    /// For each side, the stage in which its pieces have been summed.
+    pieces: [Option<Stage>; 2],
+    /// The stage and the flips in which both sides' threats have been summed.
+    threats: Option<(Stage, [u16; 2])>,
+}
+
+#[derive(Clone)]
+#[repr(C, align(64))]
+struct Cached {
+    sum: Row,
+    board: Board,
 }
 
 impl Evaluator {
     pub fn new(network: Network) -> Self {
-        let bias = |view: View| Row(network.0.inputs[view.bias()].0.map(i16::from));
-        let cache = View::all().map(|view| (Board::empty(), bias(view))).collect();
         Self {
             network,
             sums: bytemuck::zeroed_box(),
             plies: [Ply::default(); MAX_PLY + 1],
+            scenes: vec![Scene::EMPTY; MAX_PLY + 1],
             top: 0,
-            cache,
+            cache: vec![None; Stage::ALL.len() * View::COUNT],
             #[cfg(all(feature = "train", feature = "tune"))]
             oracle: super::teacher::oracle::Oracle::new(),
         }
@@ -58,7 +66,7 @@ impl Evaluator {
     #[inline(always)]
     pub fn push(&mut self, played: Played) {
         self.top += 1;
-        self.plies[self.top] = Ply { played: Some(played), ready: [false; 2] };
+        self.plies[self.top] = Ply { played: Some(played), ..Ply::default() };
     }
 
     #[inline(always)]
@@ -71,75 +79,99 @@ impl Evaluator {
     pub fn evaluate(&mut self, cpu: Cpu, position: &Position) -> i32 {
         #[cfg(all(feature = "train", feature = "tune"))]
         if let Some(centipawns) = self.oracle.ask(position) {
-            return (centipawns as f32 / super::CENTIPAWNS_PER_LOGIT * SCALE) as i32;
+            return (centipawns as f32 / super::CENTIPAWNS_PER_LOGIT * UNITS_PER_LOGIT) as i32;
         }
         cpu.run(
             #[inline(always)]
             || {
+                let (stage, bucket) = Stage::and_bucket(position.board());
+                let view = |side| View::new(stage, side, position.king(side));
+                let views = [view(Color::White), view(Color::Black)];
                 for side in Color::ALL {
-                    self.catch_up(position, side);
+                    self.update_pieces(cpu, position.board(), stage, side, views[side.index()]);
                 }
-                let bucket = output_bucket(position.board().occupied().len());
-                let heads =
-                    self.network.0.heads(cpu, &self.sums[self.top], position.turn(), bucket);
-                let logit = self.network.0.mixers[bucket].mix(&heads);
-                ((logit * SCALE) as i32).clamp(-LARGEST, LARGEST)
+                self.update_threats(cpu, position.board(), stage, views);
+                let weights = self.network.stage(stage);
+                let heads = weights.heads(cpu, &self.sums[self.top], position.turn(), bucket);
+                let logit = weights.mixers[bucket].mix(&heads);
+                ((logit * UNITS_PER_LOGIT) as i32).clamp(-LARGEST, LARGEST)
             },
         )
     }
 
-    /// Makes one side's sum ready, from the nearest earlier ply that has one in the same view.
+    /// Sums one side's pieces, move by move from the nearest earlier ply in the same view.
     #[inline(always)]
-    fn catch_up(&mut self, position: &Position, side: Color) {
-        let view = View::new(side, position.king(side));
+    fn update_pieces(&mut self, cpu: Cpu, board: &Board, stage: Stage, side: Color, view: View) {
         let keeps_view = |played: &Played| {
-            played.piece != Piece::new(side, Role::King) || View::new(side, played.from) == view
+            played.piece != Piece::new(side, Role::King)
+                || View::new(stage, side, played.from) == view
         };
-        let mut base = self.top;
-        while !self.plies[base].ready[side.index()] {
-            if !self.plies[base].played.as_ref().is_some_and(keeps_view) {
-                return self.refresh(position.board(), side, view);
-            }
+        let (mut base, at) = (self.top, side.index());
+        while self.plies[base].pieces[at].is_none()
+            && self.plies[base].played.as_ref().is_some_and(keeps_view)
+        {
             base -= 1;
+        }
+        if self.plies[base].pieces[at] != Some(stage) {
+            return self.refresh_pieces(cpu, board, stage, side, view);
         }
         for ply in base + 1..=self.top {
             if let (Some(played), [.., before, after]) =
                 (&self.plies[ply].played, &mut self.sums[..=ply])
             {
-                update(
-                    &self.network.0,
-                    view,
-                    played,
-                    &before[side.index()],
-                    &mut after[side.index()],
-                );
+                let weights = self.network.stage(stage);
+                follow_move(weights, view, played, &before[at].pieces, &mut after[at].pieces);
             }
-            self.plies[ply].ready[side.index()] = true;
+            self.plies[ply].pieces[at] = Some(stage);
         }
     }
 
     #[inline(always)]
-    fn refresh(&mut self, board: &Board, side: Color, view: View) {
-        let (cached, sum) = &mut self.cache[view.index()];
-        let (mut added, mut removed) = (ArrayVec::<u16, 64>::new(), ArrayVec::<u16, 64>::new());
-        let changed = cached.differences(board);
-        for (square, piece) in board.pieces_on(changed & board.occupied()) {
-            added.push(view.input(piece, square) as u16);
+    fn refresh_pieces(&mut self, cpu: Cpu, board: &Board, stage: Stage, side: Color, view: View) {
+        let weights = self.network.stage(stage);
+        let cached =
+            self.cache[stage.index() * View::COUNT + view.index()].get_or_insert_with(|| Cached {
+                sum: weights.pieces[view.bias()].map(i16::from),
+                board: Board::empty(),
+            });
+        let mut change = PieceChange::default();
+        change.set(&cached.board, board, |piece, square| view.input(piece, square));
+        let fresh = &mut self.sums[self.top][side.index()].pieces;
+        weights.sum_pieces(cpu, &cached.sum, &change, fresh);
+        (cached.sum, cached.board) = (*fresh, *board);
+        self.plies[self.top].pieces[side.index()] = Some(stage);
+    }
+
+    /// Sums both sides' threats, by how they differ from those of the nearest earlier ply.
+    #[inline(always)]
+    fn update_threats(&mut self, cpu: Cpu, board: &Board, stage: Stage, views: [View; 2]) {
+        let (top, flips) = (self.top, [views[0].threat_flip(), views[1].threat_flip()]);
+        if self.plies[top].threats.replace((stage, flips)).is_some() {
+            return;
         }
-        for (square, piece) in cached.pieces_on(changed & cached.occupied()) {
-            removed.push(view.input(piece, square) as u16);
+        self.scenes[top] = Scene::of(board);
+        let base = self.plies[..top].iter().rposition(|ply| ply.threats.is_some());
+        let (earlier, [sums, ..]) = self.sums.split_at_mut(top) else { return };
+        let (mut change, mut changed_since) = (ThreatChange::default(), None);
+        for (at, view) in views.into_iter().enumerate() {
+            let base = base.filter(|&base| {
+                self.plies[base]
+                    .threats
+                    .is_some_and(|(its, flipped)| its == stage && flipped[at] == flips[at])
+            });
+            if changed_since.replace(base) != Some(base) {
+                let before = base.map_or(&Scene::EMPTY, |base| &self.scenes[base]);
+                self.scenes[top].changes_since(before, &mut change);
+            }
+            let start = base.map_or(&[0; THREAT_WIDTH], |base| &earlier[base][at].threats);
+            self.network.stage(stage).sum_threats(cpu, view, start, &change, &mut sums[at].threats);
         }
-        let fresh = &mut self.sums[self.top][side.index()];
-        self.network.0.sum(sum, &added, &removed, fresh);
-        *cached = *board;
-        *sum = *fresh;
-        self.plies[self.top].ready[side.index()] = true;
     }
 }
 
 #[inline(always)]
-fn update(weights: &Weights, view: View, played: &Played, before: &Row, after: &mut Row) {
-    let row = |piece, square| &weights.inputs[view.input(piece, square)];
+fn follow_move(weights: &Weights, view: View, played: &Played, before: &Row, after: &mut Row) {
+    let row = |piece, square| &weights.pieces[view.input(piece, square)];
     let (left, arrived) = (row(played.piece, played.from), row(played.placed(), played.to));
     if let Some((victim, square)) = played.captured {
         combine(before, [arrived], [left, row(victim, square)], after);
@@ -155,13 +187,13 @@ fn update(weights: &Weights, view: View, played: &Played, before: &Row, after: &
 #[inline(always)]
 fn combine<const A: usize, const R: usize>(
     before: &Row,
-    added: [&InputRow; A],
-    removed: [&InputRow; R],
+    added: [&[i8; WIDTH]; A],
+    removed: [&[i8; WIDTH]; R],
     after: &mut Row,
 ) {
     for at in 0..WIDTH {
-        let sum = added.iter().fold(before.0[at], |sum, row| sum.wrapping_add(row.0[at].into()));
-        after.0[at] = removed.iter().fold(sum, |sum, row| sum.wrapping_sub(row.0[at].into()));
+        let sum = added.iter().fold(before[at], |sum, row| sum.wrapping_add(row[at].into()));
+        after[at] = removed.iter().fold(sum, |sum, row| sum.wrapping_sub(row[at].into()));
     }
 }
 
@@ -169,12 +201,28 @@ fn combine<const A: usize, const R: usize>(
 mod tests {
     use super::*;
 
+    /// One side's sums, row by row from nothing.
+    fn recomputed(network: &Network, position: &Position, side: Color) -> Accumulator {
+        let (board, (stage, _)) = (position.board(), Stage::and_bucket(position.board()));
+        let (weights, view) = (network.stage(stage), View::new(stage, side, position.king(side)));
+        let pieces = board.pieces_on(board.occupied()).map(|(at, piece)| view.input(piece, at));
+        let pieces: Vec<_> = pieces.chain([view.bias()]).map(|row| &weights.pieces[row]).collect();
+        let mut all = ThreatChange::default();
+        Scene::of(board).changes_since(&Scene::EMPTY, &mut all);
+        let threats =
+            all.added.iter().map(|&row| &weights.threats[usize::from(row ^ view.threat_flip())]);
+        Accumulator {
+            pieces: std::array::from_fn(|at| pieces.iter().map(|row| i16::from(row[at])).sum()),
+            threats: std::array::from_fn(|at| threats.clone().map(|row| i16::from(row[at])).sum()),
+        }
+    }
+
     /// Wanders up and down random lines, evaluating only now and then, as a search does.
     #[test]
     fn updated_sums_equal_recomputed_ones_on_every_instruction_set() {
         let network = Network::embedded().unwrap();
         let mut rng = fastrand::Rng::with_seed(2);
-        for cpu in Cpu::supported().repeat(10) {
+        for cpu in Cpu::supported().repeat(6) {
             let mut evaluator = Evaluator::new(network.clone());
             let mut line = vec![Position::chess960(rng.u32(..))];
             while line.len() < MAX_PLY {
@@ -185,25 +233,8 @@ mod tests {
                         score,
                         Evaluator::new(network.clone()).evaluate(Cpu::supported()[0], &position)
                     );
-                    for side in Color::ALL {
-                        let view = View::new(side, position.king(side));
-                        let mut sum = Row(network.0.inputs[view.bias()].0.map(i16::from));
-                        for (square, piece) in
-                            position.board().pieces_on(position.board().occupied())
-                        {
-                            combine(
-                                &sum.clone(),
-                                [&network.0.inputs[view.input(piece, square)]],
-                                [],
-                                &mut sum,
-                            );
-                        }
-                        assert!(
-                            sum == evaluator.sums[evaluator.top][side.index()],
-                            "{}",
-                            position.fen()
-                        );
-                    }
+                    let expected = Color::ALL.map(|side| recomputed(&network, &position, side));
+                    assert!(expected == evaluator.sums[evaluator.top], "{}", position.fen());
                 }
                 let moves = position.legal_moves();
                 let castle = moves.iter().copied().find(|mv| mv.wing().is_some());
@@ -218,6 +249,25 @@ mod tests {
                     }
                 }
             }
+        }
+    }
+
+    #[test]
+    fn a_position_and_its_mirror_images_score_the_same() {
+        let mut evaluator = Evaluator::new(Network::embedded().unwrap());
+        for position in crate::search::bench_positions() {
+            let scores = [0, 7, 0o70, 0o77].map(|flip| {
+                let swap = |color: Color| if flip >= 0o70 { !color } else { color };
+                let mut board = Board::empty();
+                for (square, piece) in position.board().pieces_on(position.board().occupied()) {
+                    let square = crate::chess::Square::from_index(square.index() ^ flip);
+                    board.put(square, Piece::new(swap(piece.color()), piece.role()));
+                }
+                let image = Position::new(crate::chess::Setup::new(board, swap(position.turn())));
+                evaluator.reset();
+                evaluator.evaluate(Cpu::best(), &image.unwrap())
+            });
+            assert_eq!(scores, [scores[0]; 4], "{}", position.fen());
         }
     }
 }

@@ -1,15 +1,49 @@
-//! What the network sees. Playing and training share this file, so they cannot disagree.
+//! Where the pieces stand, as the network sees it, and which weights judge a position. Playing and
+//! training share this file, so they cannot disagree.
 
-use crate::chess::{Color, Piece, Square};
+use arrayvec::ArrayVec;
 
-pub const KING_BUCKETS: usize = 8;
+use crate::chess::{Board, Color, Piece, Square};
+
+/// These two are for each stage.
+pub const KING_BUCKETS: usize = 16;
+pub const OUTPUT_BUCKETS: usize = 4;
 /// Inputs in each king bucket: a piece on a square, and last a bias that is always on.
 pub const INPUTS: usize = Piece::COUNT * 64 + 1;
-pub const OUTPUT_BUCKETS: usize = 8;
 
-/// By the king's rank, then its file after mirroring.
-const BUCKET: [[u8; 4]; 8] =
-    [[0, 0, 1, 2], [3, 3, 4, 4], [5; 4], [6; 4], [7; 4], [7; 4], [7; 4], [7; 4]];
+/// By stage, the king's rank, and its file after mirroring. The buckets are finest where kings
+/// mostly stand.
+#[rustfmt::skip]
+pub const KING_BUCKET: [[[u8; 4]; 8]; 2] = [
+    [[0, 0, 1, 2], [3, 3, 4, 4], [5, 5, 6, 6], [7, 7, 8, 8], [9, 9, 10, 10], [11, 11, 12, 12], [13, 13, 14, 14], [15; 4]],
+    [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9, 10, 11], [12, 12, 13, 13], [14; 4], [15; 4], [15; 4], [15; 4]],
+];
+
+/// A stage of the game. Each has its own weights, so the network holds twice what one evaluation
+/// must read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Stage {
+    /// Up to 17 pieces, kings and pawns included.
+    Ending,
+    #[default]
+    Middlegame,
+}
+
+impl Stage {
+    pub const ALL: [Self; 2] = [Self::Ending, Self::Middlegame];
+
+    /// The stage of a board, and which of its output buckets judges it.
+    #[inline(always)]
+    pub fn and_bucket(board: &Board) -> (Self, usize) {
+        let nth = (board.occupied().len().saturating_sub(2) / 4).min(2 * OUTPUT_BUCKETS - 1);
+        (Self::ALL[nth / OUTPUT_BUCKETS], nth % OUTPUT_BUCKETS)
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self as usize
+    }
+}
 
 /// How one side looks at the board: from its own back rank, mirrored so that its king is on
 /// files a to d, with a set of weights chosen by where the king stands.
@@ -20,18 +54,48 @@ pub struct View {
     flip: u8,
 }
 
-impl View {
-    /// Every view, in the order of [`View::index`].
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..KING_BUCKETS as u8)
-            .flat_map(|bucket| [0, 7, 0o170, 0o177].map(|flip| Self { bucket, flip }))
+/// The rows by which two sums differ.
+#[derive(Default)]
+pub struct Change<const MOST: usize> {
+    pub added: ArrayVec<u16, MOST>,
+    pub removed: ArrayVec<u16, MOST>,
+}
+
+/// Room for a piece on every square, and a bias.
+pub type PieceChange = Change<65>;
+
+impl<const MOST: usize> Change<MOST> {
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.added.clear();
+        self.removed.clear();
     }
+}
+
+impl PieceChange {
+    /// Becomes the change from one board to another, where `input` gives each piece's row.
+    #[inline(always)]
+    pub fn set(&mut self, before: &Board, after: &Board, input: impl Fn(Piece, Square) -> usize) {
+        self.clear();
+        let changed = before.differences(after);
+        for (square, piece) in after.pieces_on(changed & after.occupied()) {
+            self.added.push(input(piece, square) as u16);
+        }
+        for (square, piece) in before.pieces_on(changed & before.occupied()) {
+            self.removed.push(input(piece, square) as u16);
+        }
+    }
+}
+
+impl View {
+    /// One more than the largest [`View::index`].
+    pub const COUNT: usize = 4 * KING_BUCKETS;
 
     #[inline(always)]
-    pub fn new(side: Color, king: Square) -> Self {
+    pub fn new(stage: Stage, side: Color, king: Square) -> Self {
         let mirror = if king.file() >= 4 { 7 } else { 0 };
-        let bucket =
-            BUCKET[usize::from(king.seen_by(side).rank())][usize::from((king.file() ^ mirror) & 3)];
+        let rank = &KING_BUCKET[stage.index()][usize::from(king.seen_by(side).rank())];
+        let bucket = rank[usize::from((king.file() ^ mirror) & 3)];
         Self { bucket, flip: mirror | (0o170 * side as u8) }
     }
 
@@ -57,10 +121,10 @@ impl View {
     pub fn bias(self) -> usize {
         usize::from(self.bucket) * INPUTS + INPUTS - 1
     }
-}
 
-/// Which output weights judge a position with this many pieces.
-#[inline(always)]
-pub fn output_bucket(pieces: usize) -> usize {
-    (pieces.saturating_sub(2) / 4).min(OUTPUT_BUCKETS - 1)
+    /// The bits to flip in a threat's number, which has two colours, to get its row.
+    #[inline(always)]
+    pub fn threat_flip(self) -> u16 {
+        u16::from(self.flip | (self.flip & 0o100) << 1)
+    }
 }

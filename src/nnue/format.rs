@@ -1,7 +1,8 @@
 //! The network file.
 //!
 //! A header of the magic number and five little-endian 32-bit words (version, king buckets,
-//! width, output buckets, and the CRC-32 of what follows), then [`Weights`], little-endian too.
+//! width, output buckets, and the CRC-32 of what follows), then each stage's [`Weights`],
+//! little-endian too.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -9,31 +10,28 @@ use std::mem::offset_of;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::features::{INPUTS, KING_BUCKETS, OUTPUT_BUCKETS};
-use super::mixer::Mixer;
-use super::{ByHead, InputRow, Row, WIDTH};
+use super::features::{KING_BUCKETS, OUTPUT_BUCKETS, Stage};
+use super::layers::Weights;
+use super::{WIDTH, version3};
 use crate::memory::Pages;
 
 const MAGIC: &[u8; 8] = b"KOUPNNUE";
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 const SHAPE: [u32; 3] = [KING_BUCKETS as u32, WIDTH as u32, OUTPUT_BUCKETS as u32];
 const HEADER_SIZE: usize = MAGIC.len() + 5 * 4;
-const FILE_SIZE: usize = HEADER_SIZE + size_of::<Weights>();
+const FILE_SIZE: usize = HEADER_SIZE + size_of::<Stages>();
 
 #[cfg(not(evalfile))]
-static EMBEDDED: &[u8] = include_bytes!("kouprey.nnue");
+static EMBEDDED: &Aligned<[u8]> = &Aligned([0; _], *include_bytes!("kouprey.nnue"));
 /// `scripts/Makefile` embeds the network that a test names.
 #[cfg(evalfile)]
-static EMBEDDED: &[u8] = include_bytes!(env!("EVALFILE"));
+static EMBEDDED: &Aligned<[u8]> = &Aligned([0; _], *include_bytes!(env!("EVALFILE")));
 
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub struct Weights {
-    pub inputs: [InputRow; KING_BUCKETS * INPUTS],
-    /// For the side to move, then its opponent.
-    pub outputs: [ByHead<Row>; OUTPUT_BUCKETS],
-    pub mixers: [Mixer; OUTPUT_BUCKETS],
-}
+/// A file, placed so that its weights start on a cache line.
+#[repr(C, align(64))]
+struct Aligned<File: ?Sized>([u8; 64 - HEADER_SIZE], File);
+
+type Stages = [Weights; Stage::ALL.len()];
 
 /// Why a network could not be loaded.
 ///
@@ -50,13 +48,15 @@ pub enum NetworkError {
     #[error("it is not a Kouprey network")]
     Magic,
     /// It is in this version of the format.
-    #[error("it is in format version {0}, and this build reads version {VERSION}")]
+    #[error("it is in format version {0}, and this build reads versions 3 and {VERSION}")]
     Version(u32),
     /// It has this shape.
-    #[error("its king buckets, width and output buckets are {0:?}, and this build needs {SHAPE:?}")]
+    #[error(
+        "its king buckets, width and output buckets are {0:?}, which is not the shape of its version"
+    )]
     Shape([u32; 3]),
     /// It is cut short or runs on.
-    #[error("it is not the {FILE_SIZE} bytes long that its shape needs")]
+    #[error("it is not as long as its shape needs")]
     Size,
     /// It is damaged.
     #[error("its checksum does not match, so it is damaged")]
@@ -74,16 +74,29 @@ pub enum NetworkError {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
-pub struct Network(pub(super) Arc<Pages<Weights>>);
+pub struct Network(Storage);
+
+#[derive(Clone)]
+enum Storage {
+    InProgram(&'static Stages),
+    Loaded(Arc<Pages<Stages>>),
+}
 
 impl Network {
     /// The network inside the program.
     pub fn embedded() -> Result<Self, NetworkError> {
         static LOADED: OnceLock<Network> = OnceLock::new();
-        match LOADED.get() {
-            Some(network) => Ok(network.clone()),
-            None => {
-                Self::from_bytes(EMBEDDED).map(|network| LOADED.get_or_init(|| network).clone())
+        // Using the weights where they lie costs no time at the start, and lets processes share
+        // them. A test checks the usual file; one that was named for this build is checked here.
+        let in_place =
+            EMBEDDED.1.get(HEADER_SIZE..).and_then(|body| bytemuck::try_from_bytes(body).ok());
+        match (in_place, LOADED.get()) {
+            (Some(stages), _) if cfg!(all(target_endian = "little", not(evalfile))) => {
+                Ok(Self(Storage::InProgram(stages)))
+            }
+            (_, Some(network)) => Ok(network.clone()),
+            _ => {
+                Self::from_bytes(&EMBEDDED.1).map(|network| LOADED.get_or_init(|| network).clone())
             }
         }
     }
@@ -95,9 +108,22 @@ impl Network {
         Self::from_bytes(&bytes)
     }
 
-    #[cfg(feature = "train")]
-    pub(crate) fn weights(&self) -> &Weights {
-        &self.0
+    #[inline(always)]
+    pub(crate) fn stage(&self, stage: Stage) -> &Weights {
+        match &self.0 {
+            Storage::InProgram(stages) => &stages[stage.index()],
+            Storage::Loaded(stages) => &stages[stage.index()],
+        }
+    }
+
+    /// A network with a copy of each stage's weights.
+    #[cfg(any(test, feature = "train"))]
+    pub(crate) fn of(stages: [&Weights; 2]) -> io::Result<Self> {
+        let mut copy = Pages::<Stages>::one()?;
+        for (copy, weights) in copy.iter_mut().zip(stages) {
+            bytemuck::bytes_of_mut(copy).copy_from_slice(bytemuck::bytes_of(weights));
+        }
+        Ok(Self(Storage::Loaded(Arc::new(copy))))
     }
 
     /// Reads the content of a network file.
@@ -107,21 +133,39 @@ impl Network {
             rest.split_at_checked(HEADER_SIZE - MAGIC.len()).ok_or(NetworkError::Size)?;
         let [version, shape @ .., checksum] =
             bytemuck::pod_read_unaligned::<[u32; 5]>(header).map(u32::from_le);
+        let (its_shape, its_size) = match version {
+            3 => (version3::SHAPE, version3::BODY_SIZE),
+            VERSION => (SHAPE, size_of::<Stages>()),
+            _ => return Err(NetworkError::Version(version)),
+        };
         match () {
-            () if version != VERSION => return Err(NetworkError::Version(version)),
-            () if shape != SHAPE => return Err(NetworkError::Shape(shape)),
-            () if bytes.len() != FILE_SIZE => return Err(NetworkError::Size),
+            () if shape != its_shape => return Err(NetworkError::Shape(shape)),
+            () if body.len() != its_size => return Err(NetworkError::Size),
             () if crc32fast::hash(body) != checksum => return Err(NetworkError::Checksum),
             () => {}
         }
-        let mut weights = Pages::<Weights>::one()?;
-        bytemuck::bytes_of_mut(&mut *weights).copy_from_slice(body);
-        swap_if_big_endian(bytemuck::bytes_of_mut(&mut *weights));
-        if !bytemuck::cast_slice::<_, f32>(&weights.mixers).iter().all(|weight| weight.is_finite())
-        {
-            return Err(NetworkError::Weight);
+        let mut stages = Pages::<Stages>::one()?;
+        match version {
+            3 => version3::grow(body, &mut stages),
+            _ => bytemuck::bytes_of_mut(&mut *stages).copy_from_slice(body),
         }
-        Ok(Self(Arc::new(weights)))
+        for weights in stages.iter_mut() {
+            swap_if_big_endian(bytemuck::bytes_of_mut(weights));
+            if !bytemuck::cast_slice::<_, f32>(&weights.mixers).iter().all(|x| x.is_finite()) {
+                return Err(NetworkError::Weight);
+            }
+        }
+        Ok(Self(Storage::Loaded(Arc::new(stages))))
+    }
+
+    /// The content of a network file.
+    #[cfg(any(test, feature = "train"))]
+    pub(crate) fn encode(&self) -> Vec<u8> {
+        let mut body = Stage::ALL.map(|stage| bytemuck::bytes_of(self.stage(stage))).concat();
+        body.chunks_mut(size_of::<Weights>()).for_each(swap_if_big_endian);
+        let header =
+            [VERSION, SHAPE[0], SHAPE[1], SHAPE[2], crc32fast::hash(&body)].map(u32::to_le_bytes);
+        [MAGIC, header.as_flattened(), &body].concat()
     }
 }
 
@@ -135,43 +179,35 @@ fn swap_if_big_endian(weights: &mut [u8]) {
     }
 }
 
-#[cfg(any(test, feature = "train"))]
-impl Weights {
-    /// The content of a network file.
-    pub fn encode(&self) -> Vec<u8> {
-        let mut body = bytemuck::bytes_of(self).to_vec();
-        swap_if_big_endian(&mut body);
-        let header =
-            [VERSION, SHAPE[0], SHAPE[1], SHAPE[2], crc32fast::hash(&body)].map(u32::to_le_bytes);
-        [MAGIC, header.as_flattened(), &body].concat()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_file_is_written_back_unchanged() {
-        assert!(Network::embedded().unwrap().0.encode() == EMBEDDED);
+    fn the_embedded_file_is_sound_and_is_written_back_unchanged() {
+        let file = Network::from_bytes(&EMBEDDED.1).unwrap().encode();
+        assert!(file == Network::embedded().unwrap().encode());
+        assert!(file == EMBEDDED.1 || EMBEDDED.1[MAGIC.len()] == 3);
     }
 
     #[test]
     fn each_kind_of_damage_is_named() {
+        let file = Network::embedded().unwrap().encode();
         let flipped = |at: usize| {
-            let mut bytes = EMBEDDED.to_vec();
+            let mut bytes = file.clone();
             bytes[at] ^= 2;
             Network::from_bytes(&bytes).err()
         };
         assert!(matches!(flipped(0), Some(NetworkError::Magic)));
-        assert!(matches!(flipped(8), Some(NetworkError::Version(1))));
+        assert!(matches!(flipped(8), Some(NetworkError::Version(6))));
         assert!(matches!(flipped(16), Some(NetworkError::Shape(_))));
         assert!(matches!(flipped(100_000), Some(NetworkError::Checksum)));
         for length in [8, 20, FILE_SIZE - 1] {
-            assert!(matches!(Network::from_bytes(&EMBEDDED[..length]), Err(NetworkError::Size)));
+            assert!(matches!(Network::from_bytes(&file[..length]), Err(NetworkError::Size)));
         }
         let mut weights = Pages::<Weights>::one().unwrap();
         weights.mixers[3].gates.biases[7] = f32::NAN;
-        assert!(matches!(Network::from_bytes(&weights.encode()), Err(NetworkError::Weight)));
+        let file = Network::of([&weights, &weights]).unwrap().encode();
+        assert!(matches!(Network::from_bytes(&file), Err(NetworkError::Weight)));
     }
 }

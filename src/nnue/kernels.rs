@@ -1,10 +1,10 @@
-//! The heads: clip, square and weigh both accumulators.
+//! The sums of products that need vector instructions by name.
 //!
-//! It is written once, in a vocabulary of vector operations that each instruction set supplies.
+//! The heads are written once, in a vocabulary of vector operations that each instruction set supplies.
 //! All arithmetic is on whole numbers and wraps, so every copy gives the same bits.
 #![allow(unsafe_code)]
 
-use super::{HEADS, INPUT_ONE, Row};
+use super::{Accumulator, HEADS, INPUT_ONE, Row};
 use crate::cpu::{Cpu, Isa};
 
 /// One of something for each side and head.
@@ -12,13 +12,15 @@ pub type ByHead<T> = [[T; HEADS]; 2];
 
 /// The sums of `clip(value)² × weight`.
 #[inline(always)]
-pub fn weighed_squares(cpu: Cpu, values: [&Row; 2], weights: &ByHead<Row>) -> ByHead<i32> {
+pub fn weighed_squares(cpu: Cpu, values: [&Accumulator; 2], weights: &ByHead<Row>) -> ByHead<i32> {
     match cpu.isa() {
         Isa::Portable => portable(values, weights),
-        // This many 512-bit products would lower the processor's clock, and so slow the search.
         // SAFETY: a `Cpu` names only an instruction set that was detected.
         #[cfg(target_arch = "x86_64")]
-        Isa::Avx2 | Isa::Avx512 => unsafe { avx2::weighed_squares(values, weights) },
+        Isa::Avx2 => unsafe { avx2::weighed_squares(values, weights) },
+        // SAFETY: as above.
+        #[cfg(target_arch = "x86_64")]
+        Isa::Avx512 => unsafe { avx512::weighed_squares(values, weights) },
         // SAFETY: as above.
         #[cfg(target_arch = "aarch64")]
         Isa::Neon => unsafe { neon::weighed_squares(values, weights) },
@@ -26,12 +28,11 @@ pub fn weighed_squares(cpu: Cpu, values: [&Row; 2], weights: &ByHead<Row>) -> By
 }
 
 #[inline(never)]
-fn portable(values: [&Row; 2], weights: &ByHead<Row>) -> ByHead<i32> {
+fn portable(values: [&Accumulator; 2], weights: &ByHead<Row>) -> ByHead<i32> {
     [0, 1].map(|side| {
-        let squares = values[side].0.map(|value| value.clamp(0, INPUT_ONE as i16).pow(2));
+        let squares = values[side].total().map(|value| value.clamp(0, INPUT_ONE as i16).pow(2));
         weights[side].each_ref().map(|weights| {
-            let products =
-                squares.iter().zip(&weights.0).map(|(&a, &b)| i32::from(a) * i32::from(b));
+            let products = squares.iter().zip(weights).map(|(&a, &b)| i32::from(a) * i32::from(b));
             products.fold(0, i32::wrapping_add)
         })
     })
@@ -40,24 +41,33 @@ fn portable(values: [&Row; 2], weights: &ByHead<Row>) -> ByHead<i32> {
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! kernel {
     ($name:ident, $feature:literal, $arch:ident, $vector:ty, $sums:ty, $lanes:literal,
-     $splat:ident, $min:ident, $max:ident, $multiply:ident, $add_products:expr, $add_pairs:expr) => {
+     $splat:ident, $add:ident, $min:ident, $max:ident, $multiply:ident, $add_products:expr, $add_pairs:expr) => {
         mod $name {
             use std::arch::$arch::*;
 
-            use super::{ByHead, HEADS, INPUT_ONE, Row};
+            use crate::nnue::{Accumulator, ByHead, HEADS, INPUT_ONE, Row, THREAT_WIDTH, WIDTH};
 
             #[inline]
             #[target_feature(enable = $feature)]
-            pub fn weighed_squares(values: [&Row; 2], weights: &ByHead<Row>) -> ByHead<i32> {
+            pub fn weighed_squares(
+                values: [&Accumulator; 2],
+                weights: &ByHead<Row>,
+            ) -> ByHead<i32> {
                 let (zero, one) = ($splat(0), $splat(INPUT_ONE as i16));
                 let mut sums: ByHead<$sums> = bytemuck::Zeroable::zeroed();
-                for at in 0..size_of::<Row>() / size_of::<$vector>() {
-                    let load = |row: &Row| bytemuck::cast_slice::<i16, $vector>(&row.0)[at];
+                let load = |row: &[i16], at: usize| -> $vector {
+                    bytemuck::cast(row.as_chunks::<{ 2 * $lanes }>().0[at])
+                };
+                for at in 0..WIDTH / (2 * $lanes) {
                     for side in 0..2 {
-                        let value = $min($max(load(values[side]), zero), one);
+                        let mut value = load(&values[side].pieces, at);
+                        if at < THREAT_WIDTH / (2 * $lanes) {
+                            value = $add(value, load(&values[side].threats, at));
+                        }
+                        let value = $min($max(value, zero), one);
                         let square = $multiply(value, value);
                         for head in 0..HEADS {
-                            let weight = load(&weights[side][head]);
+                            let weight = load(&weights[side][head], at);
                             sums[side][head] = $add_products(sums[side][head], square, weight);
                         }
                     }
@@ -80,15 +90,27 @@ macro_rules! kernel {
 #[cfg(target_arch = "x86_64")]
 kernel! {
     avx2, "avx2", x86_64, __m256i, __m256i, 8,
-    _mm256_set1_epi16, _mm256_min_epi16, _mm256_max_epi16, _mm256_mullo_epi16,
+    _mm256_set1_epi16, _mm256_add_epi16, _mm256_min_epi16, _mm256_max_epi16, _mm256_mullo_epi16,
     |sum, a, b| _mm256_add_epi32(sum, _mm256_madd_epi16(a, b)),
     _mm256_hadd_epi32
+}
+
+#[cfg(target_arch = "x86_64")]
+kernel! {
+    avx512, "avx512f,avx512bw,avx512vnni", x86_64, __m512i, __m512i, 16,
+    _mm512_set1_epi16, _mm512_add_epi16, _mm512_min_epi16, _mm512_max_epi16, _mm512_mullo_epi16,
+    _mm512_dpwssd_epi32,
+    |a, b| {
+        let (a, b) = (_mm512_castsi512_ps(a), _mm512_castsi512_ps(b));
+        let (even, odd) = (_mm512_shuffle_ps::<0x88>(a, b), _mm512_shuffle_ps::<0xdd>(a, b));
+        _mm512_add_epi32(_mm512_castps_si512(even), _mm512_castps_si512(odd))
+    }
 }
 
 #[cfg(target_arch = "aarch64")]
 kernel! {
     neon, "neon", aarch64, int16x8_t, int32x4_t, 4,
-    vdupq_n_s16, vminq_s16, vmaxq_s16, vmulq_s16,
+    vdupq_n_s16, vaddq_s16, vminq_s16, vmaxq_s16, vmulq_s16,
     |sum, a, b| vmlal_high_s16(vmlal_s16(sum, vget_low_s16(a), vget_low_s16(b)), a, b),
     vpaddq_s32
 }
@@ -161,12 +183,15 @@ mod tests {
     fn every_kernel_agrees_with_wide_arithmetic() {
         let mut rng = fastrand::Rng::with_seed(1);
         for largest in [300, i16::MAX].repeat(100) {
-            let mut row = |limit: i16| Row(std::array::from_fn(|_| rng.i16(-limit..=limit)));
-            let values = [row(largest), row(largest)];
+            let mut row = |limit: i16| -> Row { std::array::from_fn(|_| rng.i16(-limit..=limit)) };
+            let values = [(); 2].map(|()| {
+                let threats = *row(largest).first_chunk().unwrap();
+                Accumulator { pieces: row(largest), threats }
+            });
             let weights = [[(); HEADS]; 2].map(|heads| heads.map(|()| row(largest)));
             let exact = [0, 1].map(|side| {
                 weights[side].map(|weights| {
-                    let pairs = values[side].0.into_iter().zip(weights.0);
+                    let pairs = values[side].total().into_iter().zip(weights);
                     let products =
                         pairs.map(|(x, w)| i64::from(x.clamp(0, 127)).pow(2) * i64::from(w));
                     products.sum::<i64>() as i32
@@ -174,6 +199,24 @@ mod tests {
             });
             for cpu in Cpu::supported() {
                 assert_eq!(weighed_squares(cpu, values.each_ref(), &weights), exact, "{cpu:?}");
+            }
+        }
+    }
+
+    #[test]
+    #[cfg(feature = "train")]
+    fn passing_over_zeros_changes_no_sum() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut weights: Box<[Block; 768]> = bytemuck::zeroed_box();
+        rng.fill(bytemuck::cast_slice_mut(&mut weights[..]));
+        for live in [0, 1, 10, 100] {
+            let inputs = std::array::from_fn(|_| rng.u8(..127) * u8::from(rng.u8(..100) < live));
+            let exact: [i32; 16] = std::array::from_fn(|out| {
+                let weight = |at: usize| i32::from(weights[at / 4].0[out][at % 4]);
+                (0..3072).map(|at| i32::from(inputs[at]) * weight(at)).sum()
+            });
+            for cpu in Cpu::supported() {
+                assert_eq!(sparse_products(cpu, &inputs, &weights), exact, "{cpu:?}");
             }
         }
     }

@@ -57,15 +57,3 @@ impl Transcript {
         all
     }
 }
-
-#[cfg(feature = "train")]
-impl crate::notation::Epd {
-    /// The positions of an opening book, whose castling rights are read as Chess960's.
-    pub(crate) fn read_book(text: &str) -> Result<Vec<crate::Position>, String> {
-        let options = ReadOptions::default().variant(crate::Variant::Chess960);
-        let reader = Reader::with(text.as_bytes(), options).map_err(|error| error.to_string())?;
-        let ends = reader.games().map(|game| game.map(|game| *game.position()));
-        let book: Vec<_> = ends.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
-        if book.is_empty() { Err("it has no positions".into()) } else { Ok(book) }
-    }
-}

@@ -8,46 +8,15 @@ use std::thread;
 
 use fastrand::Rng;
 
-use super::games::Player;
-use super::teacher::Teacher;
-use super::{TrainError, at, samples, write_whole};
+use super::explorer::Explorer;
+use super::samples::Label;
+use super::uci_teacher::{Question, UciTeacher};
+use super::walk::{Judge, Walker};
+use super::{Openings, TrainError, at, load_teacher, samples, write_whole};
 use crate::chess::Position;
-use crate::nnue::Network;
-use crate::notation::Epd;
-
-/// Books of starting positions, each with its share of the games.
-///
-/// ```no_run
-/// let mut openings = kouprey::train::Openings::default();
-/// openings.add("popular.epd".as_ref(), 60)?;
-/// # Ok::<(), kouprey::train::TrainError>(())
-/// ```
-#[derive(Default)]
-pub struct Openings {
-    books: Vec<Vec<Position>>,
-    /// Each book's number, as often as its weight.
-    lots: Vec<usize>,
-}
-
-impl Openings {
-    /// Adds a file with one FEN or EPD a line.
-    pub fn add(&mut self, path: &Path, weight: u8) -> Result<(), TrainError> {
-        let text = fs::read_to_string(path).map_err(at(path))?;
-        let book = Epd::read_book(&text).map_err(|why| TrainError::Content(path.into(), why))?;
-
-        self.lots.extend(std::iter::repeat_n(self.books.len(), weight.into()));
-        self.books.push(book);
-        Ok(())
-    }
-
-    /// With no book, a Chess960 start.
-    fn pick(&self, rng: &mut Rng) -> Position {
-        match rng.choice(&self.lots) {
-            Some(&book) => self.books[book][rng.usize(..self.books[book].len())],
-            None => Position::chess960(rng.u32(..960)),
-        }
-    }
-}
+use crate::nnue::teacher::TeacherEvaluator;
+use crate::nnue::{Evaluator, Network};
+use crate::search::Team;
 
 /// A run of data generation. A shard's number seeds its games and shards that exist are skipped,
 /// so a run can be resumed, extended, or split among machines by ranges.
@@ -63,23 +32,24 @@ impl Openings {
 /// # Ok::<(), kouprey::train::TrainError>(())
 /// ```
 pub struct Datagen {
-    /// The UCI engine that gives the labels.
+    /// What gives the labels: a UCI engine, or Stockfish 17.1's network if its name ends in `.nnue`.
     pub teacher: PathBuf,
     /// Where the shards go.
     pub folder: PathBuf,
     /// Where games start.
     pub openings: Openings,
-    /// The network that plays the games; without one, the classical evaluation does.
+    /// The network that plays the games. Without one there are no real searches, and for a UCI
+    /// teacher the classical evaluation plays.
     pub player: Option<Network>,
     /// Games in a shard.
     pub games: u32,
-    /// One position in this many goes to the teacher.
+    /// One position in this many goes to a UCI teacher.
     pub one_in: u32,
-    /// The moves that it scores in each, with `searchmoves` and `MultiPV`.
+    /// The moves that are scored in each position; a UCI teacher gets `searchmoves` and `MultiPV`.
     pub lines: u8,
-    /// The teacher's depth.
+    /// A UCI teacher's depth.
     pub depth: u8,
-    /// Centipawns by which the teacher underrates its own side with 32 pieces on the board. They
+    /// Centipawns by which a UCI teacher underrates its own side with 32 pieces on the board. They
     /// are given back, less a fortieth for each piece that has gone.
     pub gloom: i16,
 }
@@ -94,44 +64,75 @@ impl Datagen {
         done: impl Fn(usize) + Sync,
     ) -> Result<(), TrainError> {
         fs::create_dir_all(&self.folder).map_err(at(&self.folder))?;
+        let is_network = self.teacher.extension().is_some_and(|extension| extension == "nnue");
+        let network = is_network.then(|| load_teacher(&self.teacher)).transpose()?;
         let shards = Mutex::new(shards);
         let work = || {
-            let mut teacher = Teacher::start(&self.teacher, self.lines, self.depth, self.gloom)?;
+            let start = || UciTeacher::start(&self.teacher, self.lines, self.depth, self.gloom);
+            let mut engine = (!is_network).then(start).transpose()?;
             while let Some(number) = shards.lock().ok().and_then(|mut shards| shards.next()) {
                 let path = self.folder.join(format!("{number:07}.shard"));
-                done(if path.exists() { 0 } else { self.make_shard(number, &path, &mut teacher)? });
+                let judge = || match (&network, &self.player) {
+                    (Some(teacher), _) => {
+                        Judge::Teacher(TeacherEvaluator::new(teacher.clone()).into())
+                    }
+                    (None, Some(player)) => Judge::Network(Evaluator::new(player.clone()).into()),
+                    (None, None) => Judge::Classical,
+                };
+                let is_made = path.exists();
+                done(if is_made {
+                    0
+                } else {
+                    self.make_shard(number, &path, judge(), engine.as_mut())?
+                });
             }
             Ok(())
         };
         thread::scope(|scope| {
-            let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(work)).collect();
+            let workers: Vec<_> = (0..jobs)
+                .map(|_| thread::Builder::new().stack_size(Team::STACK).spawn_scoped(scope, work))
+                .collect::<Result<_, _>>()
+                .map_err(at(&self.folder))?;
             workers.into_iter().try_for_each(|worker| worker.join().expect("a worker panicked"))
         })
     }
 
+    /// The judge's scores are the labels, unless there is an `engine` to ask.
     fn make_shard(
         &self,
         number: u32,
         path: &Path,
-        teacher: &mut Teacher,
+        judge: Judge,
+        engine: Option<&mut UciTeacher>,
     ) -> Result<usize, TrainError> {
         let mut rng = Rng::with_seed(crate::chess::zobrist::scramble(number.into()));
-        let mut player = Player::new(rng.fork(), self.player.clone());
-        let mut asked = Vec::new();
-        for _ in 0..self.games {
-            let start = self.openings.pick(&mut rng);
-            player.play(start, self.one_in.max(1), self.lines.max(1), &mut asked);
-        }
-        // Or what the teacher learned from one position would colour the next of the same game.
-        rng.shuffle(&mut asked);
-        let (mut families, mut labels) = (Vec::new(), 0);
-        for (question, members) in asked.iter().zip(teacher.label(&asked)?) {
+        let walker = Walker::new(rng.fork(), judge, self.lines.into());
+        let mut explorer = Explorer::new(rng.fork(), &self.openings, walker, self.player.clone())
+            .map_err(at(path))?;
+        let (mut families, mut labels, mut asked) = (Vec::new(), 0, Vec::new());
+        let mut keep = |position: &Position, members: &[Label]| {
             if !members.is_empty() {
-                samples::write_family(&mut families, question.position.board(), &members);
+                samples::write_family(&mut families, position.board(), members);
                 labels += members.len();
             }
+        };
+        for _ in 0..self.games {
+            explorer.play(&mut |step| match engine {
+                None => keep(&step.position, &step.labels),
+                Some(_) if step.moves.is_empty() || rng.u32(..self.one_in.max(1)) > 0 => {}
+                Some(_) => {
+                    asked.push(Question { position: step.position, moves: step.moves.to_vec() })
+                }
+            });
         }
-        write_whole(path, &samples::seal(&families))?;
+        if let Some(engine) = engine {
+            // Or what the teacher learned from one position would colour the next of the same game.
+            rng.shuffle(&mut asked);
+            for (question, members) in asked.iter().zip(engine.label(&asked)?) {
+                keep(&question.position, &members);
+            }
+        }
+        write_whole(path, &[&samples::seal(&families)])?;
         Ok(labels)
     }
 }

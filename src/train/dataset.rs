@@ -1,32 +1,31 @@
-//! The shards of a training run, held in memory and dealt out in batches.
+//! The shards of a training run, held in memory.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::pupil::Lesson;
 use super::samples::{self, Family};
 use super::{TrainError, at};
-use crate::chess::Color;
-use crate::nnue::features::{KING_BUCKETS, View, output_bucket};
+use crate::nnue::features::Stage;
 
 /// One shard in this many is kept out of training. Shards hold whole games, so the validation
 /// loss cannot be flattered by positions from games that were trained on.
 const VALIDATE_ONE_IN: usize = 100;
 
-/// Where a family starts. Sorting brings together families that use the same weights, which
-/// keeps those weights in the cache.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Where a family starts, in a third of the room that a [`Lesson`] takes.
+#[derive(Clone, Copy)]
 pub struct Ticket {
-    /// Both kings' buckets, then the output bucket.
-    buckets: [u8; 2],
+    order: u16,
     shard: u16,
-    pub offset: u32,
+    offset: u32,
 }
 
 #[derive(Default)]
 pub struct Dataset {
     shards: Vec<Vec<u8>>,
-    pub training: Vec<Ticket>,
-    pub validation: Vec<Ticket>,
+    /// These two are by stage. A family with members in both stages is listed under both.
+    pub training: [Vec<Ticket>; 2],
+    pub validation: [Vec<Ticket>; 2],
     /// Labels in the training set.
     pub labels: u64,
 }
@@ -44,7 +43,7 @@ impl Dataset {
                 dataset.add(path, nth % VALIDATE_ONE_IN == 0)?;
             }
         }
-        if dataset.training.is_empty() {
+        if dataset.labels == 0 {
             let folder = folders.first().cloned().unwrap_or_default();
             return Err(TrainError::Content(
                 folder,
@@ -69,28 +68,20 @@ impl Dataset {
             let offset =
                 (families.len() - rest.len()).try_into().map_err(|_| refuse("it is over 4 GB"))?;
             let family = Family::read(&mut rest).ok_or_else(damaged)?;
-            let bucket = |side| {
-                let king = family.shared.king(side).ok_or_else(damaged)?;
-                Ok(View::new(side, king).bucket())
-            };
-            let (white, black) = (bucket(Color::White)?, bucket(Color::Black)?);
-            let kings = white.min(black) * KING_BUCKETS as u8 + white.max(black);
-            let output = output_bucket(family.shared.occupied().len()) as u8;
-            let ticket = Ticket { buckets: [kings, output], shard, offset };
-            if validate {
-                self.validation.push(ticket);
-            } else {
-                self.training.push(ticket);
-                self.labels += family.members.len() as u64;
+            let lists = if validate { &mut self.validation } else { &mut self.training };
+            for stage in Stage::ALL {
+                let ticket = family.order(stage).map(|order| Ticket { order, shard, offset });
+                lists[stage.index()].extend(ticket);
             }
+            self.labels += if validate { 0 } else { family.members.len() as u64 };
         }
         self.shards.push(families.to_vec());
         Ok(())
     }
 
-    /// The bytes from a family's start onwards.
-    #[inline(always)]
-    pub fn bytes(&self, ticket: Ticket) -> &[u8] {
-        &self.shards[usize::from(ticket.shard)][ticket.offset as usize..]
+    pub fn lessons(&self, tickets: &[Ticket]) -> Vec<Lesson<'_>> {
+        let bytes =
+            |ticket: &Ticket| &self.shards[usize::from(ticket.shard)][ticket.offset as usize..];
+        tickets.iter().map(|ticket| (ticket.order, bytes(ticket))).collect()
     }
 }

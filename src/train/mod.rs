@@ -2,19 +2,33 @@
 
 mod datagen;
 mod dataset;
-mod games;
+mod endings;
+mod explorer;
 mod model;
+mod openings;
 mod optimiser;
+mod policy;
+mod pool;
+mod pupil;
 mod samples;
+mod scout;
 mod slopes;
-mod teacher;
+mod timed;
 mod trainer;
+mod uci_teacher;
+mod walk;
 
-use std::io;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-pub use datagen::{Datagen, Openings};
+pub use datagen::Datagen;
+pub use openings::Openings;
+pub use timed::{TimedStatus, TimedTraining};
 pub use trainer::{Status, Training};
+
+use crate::nnue::Network;
+use crate::nnue::teacher::TeacherNetwork;
 
 /// Why making data or training stopped.
 ///
@@ -37,10 +51,19 @@ fn at(path: &Path) -> impl Fn(io::Error) -> TrainError + '_ {
     move |error| TrainError::Io(path.into(), error)
 }
 
+fn load_network(path: &Path) -> Result<Network, TrainError> {
+    Network::load(path).map_err(|why| TrainError::Content(path.into(), why.to_string()))
+}
+
+fn load_teacher(path: &Path) -> Result<TeacherNetwork, TrainError> {
+    TeacherNetwork::load(path).map_err(|why| TrainError::Content(path.into(), why.to_string()))
+}
+
 /// Writes a file whole or not at all, so that an interrupted job leaves nothing half done.
-fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), TrainError> {
+fn write_whole(path: &Path, parts: &[&[u8]]) -> Result<(), TrainError> {
     let unfinished = path.with_added_extension("unfinished");
-    std::fs::write(&unfinished, bytes)
-        .and_then(|()| std::fs::rename(&unfinished, path))
+    File::create(&unfinished)
+        .and_then(|mut file| parts.iter().try_for_each(|part| file.write_all(part)))
+        .and_then(|()| fs::rename(&unfinished, path))
         .map_err(at(path))
 }

@@ -1,4 +1,4 @@
-//! The network's loss and gradient.
+//! The loss and gradient of one stage's weights.
 //!
 //! The way forward uses the engine's own rounded weights and kernel, so training sees the rounding
 //! that play will. The inputs' gradients are 16-bit, because the time goes on moving rows
@@ -8,21 +8,20 @@
 //! summed once on the way forward, and receive the members' summed gradient once on the way
 //! back, which is about a third of the work of treating each member alone.
 
-use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 use fastrand::Rng;
 
-use super::samples::{Family, MAX_MEMBERS, Member};
+use super::samples::{Family, MAX_MEMBERS};
 use super::slopes::{differentiate, unmix};
-use crate::chess::{Board, Color, Piece, Role};
+use crate::chess::{Board, Color};
 use crate::cpu::Cpu;
-use crate::nnue::features::{INPUTS, KING_BUCKETS, OUTPUT_BUCKETS, View, output_bucket};
-use crate::nnue::format::Weights;
+use crate::nnue::features::{
+    Change, INPUTS, KING_BUCKETS, OUTPUT_BUCKETS, PieceChange, Stage, View,
+};
+use crate::nnue::layers::Weights;
 use crate::nnue::mixer::{Heads, Mixer};
-use crate::nnue::{ByHead, Row, WIDTH};
-
-/// The teacher's centipawns for one logit of winning chances.
-const CENTIPAWNS_PER_LOGIT: f32 = 130.0;
+use crate::nnue::threats::{Scene, THREATS, ThreatChange};
+use crate::nnue::{Accumulator, ByHead, CENTIPAWNS_PER_LOGIT, Row, THREAT_WIDTH, WIDTH};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -45,167 +44,208 @@ pub struct Model {
     pub weights: Weights,
     /// The output weights before rounding, divided by `units`.
     pub leverage: [ByHead<Floats>; OUTPUT_BUCKETS],
-    /// What a 1 stands for in each column of [`Gradient::inputs`].
+    /// What a 1 stands for in each column of the inputs' gradients.
     pub units: Floats,
 }
 
 #[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
 pub struct Gradient {
-    pub inputs: [Row; KING_BUCKETS * INPUTS],
+    pub pieces: [Row; KING_BUCKETS * INPUTS],
+    pub threats: [[i16; THREAT_WIDTH]; THREATS],
     pub outputs: [ByHead<Floats>; OUTPUT_BUCKETS],
     pub mixers: [Floats; OUTPUT_BUCKETS],
 }
 
-/// One side's accumulator, as rows to add to and take from the shared board's or from nothing.
+/// One side's accumulator, as changes to the shared board's or to nothing.
 #[derive(Default)]
 struct Recipe {
-    on_shared: bool,
-    added: ArrayVec<u16, 128>,
-    removed: ArrayVec<u16, 64>,
+    view: View,
+    pieces: PieceChange,
+    pieces_on_shared: bool,
+    threats: ThreatChange,
+    threats_on_shared: bool,
 }
 
-impl Recipe {
-    #[inline(always)]
-    fn set_whole(&mut self, board: &Board, view: View) {
-        self.clear(false);
-        self.added.push(view.bias() as u16);
-        for (square, piece) in board.pieces_on(board.occupied()) {
-            self.added.push(view.input(piece, square) as u16);
-        }
-    }
-
-    #[inline(always)]
-    fn set_member(&mut self, shared: &Board, shared_view: View, member: &Member, side: Color) {
-        let king = member.changes().find(|&(_, piece)| piece == Some(Piece::new(side, Role::King)));
-        let view = king.map_or(shared_view, |(square, _)| View::new(side, square));
-        if view == shared_view {
-            self.clear(true)
-        } else {
-            self.set_whole(shared, view)
-        }
-        for (square, piece) in member.changes().take(63) {
-            if let Some(old) = shared[square] {
-                self.removed.push(view.input(old, square) as u16);
-            }
-            if let Some(new) = piece {
-                self.added.push(view.input(new, square) as u16);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn clear(&mut self, on_shared: bool) {
-        self.on_shared = on_shared;
-        self.added.clear();
-        self.removed.clear();
-    }
-}
-
-/// What the way back needs to know of a member's way forward.
-#[derive(Default)]
+/// A board on its way forward, with what the way back needs to know.
 struct Trace {
     recipes: [Recipe; 2],
-    sums: [Row; 2],
+    sums: [Accumulator; 2],
+    turn: Color,
     bucket: usize,
     heads: Heads,
-    guess: f32,
-    error: f32,
+    /// Of the loss, by the network's output.
+    slope: f32,
+}
+
+/// The summed squared error of some labels.
+#[derive(Clone, Copy, Default)]
+pub struct Loss {
+    pub sum: f64,
+    pub labels: u64,
 }
 
 /// One thread's room for studying families.
 pub struct Student<'a> {
     model: &'a Model,
-    cpu: Cpu,
+    stage: Stage,
     rng: Rng,
-    shared: [Recipe; 2],
-    traces: [Trace; MAX_MEMBERS],
+    shared: Trace,
+    members: Vec<Trace>,
+    /// How many of `members` the last family filled.
+    count: usize,
 }
 
 impl<'a> Student<'a> {
-    pub fn new(model: &'a Model, seed: u64) -> Self {
-        let (cpu, rng) = (Cpu::best(), Rng::with_seed(seed));
-        Self { model, cpu, rng, shared: Default::default(), traces: Default::default() }
+    pub fn new(model: &'a Model, stage: Stage, seed: u64) -> Self {
+        let members = (0..MAX_MEMBERS).map(|_| Trace::blank()).collect();
+        Self { model, stage, rng: Rng::with_seed(seed), shared: Trace::blank(), members, count: 0 }
     }
 
-    /// The family's summed squared error.
+    /// The loss of those members of a family that are in this stage.
     #[inline(always)]
-    pub fn forward(&mut self, family: &Family) -> f32 {
-        let (board, weights) = (&family.shared, &self.model.weights);
-        let (mut views, mut shared_sums) = ([View::default(); 2], [Row::default(); 2]);
-        for (at, side) in Color::ALL.into_iter().enumerate() {
-            views[at] = board.king(side).map_or(View::default(), |king| View::new(side, king));
-            self.shared[at].set_whole(board, views[at]);
-            weights.sum(&Row::ZERO, &self.shared[at].added, &[], &mut shared_sums[at]);
-        }
-        let mut loss = 0.0;
-        for (member, trace) in family.members.iter().zip(&mut self.traces) {
-            for (at, side) in Color::ALL.into_iter().enumerate() {
-                let recipe = &mut trace.recipes[at];
-                recipe.set_member(board, views[at], member, side);
-                let start = if recipe.on_shared { &shared_sums[at] } else { &Row::ZERO };
-                weights.sum(start, &recipe.added, &recipe.removed, &mut trace.sums[at]);
+    pub fn forward(&mut self, cpu: Cpu, family: &Family) -> Loss {
+        let (weights, shared, mut sum) = (&self.model.weights, Scene::of(&family.shared), 0.0);
+        self.shared.sum(cpu, weights, self.stage, &shared, None);
+        self.count = 0;
+        for member in &family.members {
+            let board = member.board(&family.shared);
+            let (stage, bucket) = Stage::and_bucket(&board);
+            if stage != self.stage {
+                continue;
             }
-            let Recipe { on_shared, added, removed } = &trace.recipes[0];
-            let rows = added.len() + usize::from(*on_shared) * self.shared[0].added.len();
-            trace.bucket = output_bucket((rows - 1).saturating_sub(removed.len()));
-            trace.heads = weights.heads(self.cpu, &trace.sums, member.turn, trace.bucket);
-            trace.guess = sigmoid(weights.mixers[trace.bucket].mix(&trace.heads));
-            trace.error =
-                trace.guess - sigmoid(f32::from(member.centipawns) / CENTIPAWNS_PER_LOGIT);
-            loss += trace.error * trace.error;
+            let trace = &mut self.members[self.count];
+            self.count += 1;
+            trace.sum(cpu, weights, stage, &Scene::of(&board), Some((&shared, &self.shared)));
+            (trace.turn, trace.bucket) = (member.turn, bucket);
+            trace.heads = weights.heads(cpu, &trace.sums, member.turn, bucket);
+            let guess = sigmoid(weights.mixers[bucket].mix(&trace.heads));
+            let error = guess - chance(member.centipawns.into());
+            trace.slope = 2.0 * error * guess * (1.0 - guess);
+            sum += error * error;
         }
-        loss
+        Loss { sum: sum.into(), labels: self.count as u64 }
     }
 
     /// Adds the gradient of the family that has just gone forward.
     #[inline(always)]
-    pub fn backward(&mut self, family: &Family, gradient: &mut Gradient) {
-        let traces = &mut self.traces[..family.members.len()];
+    pub fn backward(&mut self, gradient: &mut Gradient) {
+        let traces = &self.members[..self.count];
         let mut head_slopes = [Heads::default(); MAX_MEMBERS];
         for (trace, head_slopes) in traces.iter().zip(&mut head_slopes) {
-            let slope = 2.0 * trace.error * trace.guess * (1.0 - trace.guess);
             let mixer = &self.model.weights.mixers[trace.bucket];
-            *head_slopes =
-                unmix(mixer, &trace.heads, slope, gradient.mixers[trace.bucket].as_mixer_mut());
+            let mixer_slopes = gradient.mixers[trace.bucket].as_mixer_mut();
+            *head_slopes = unmix(mixer, &trace.heads, trace.slope, mixer_slopes);
         }
         // One side at a time, so that its output weights stay in the fastest cache.
-        for (at, shared) in self.shared.iter().enumerate() {
-            let mut shared_slopes = Row::ZERO;
-            for ((member, trace), slopes) in
-                family.members.iter().zip(&mut *traces).zip(&head_slopes)
-            {
-                let (values, row) = (&mut trace.sums[at], at ^ member.turn.index());
+        for (at, shared) in self.shared.recipes.iter().enumerate() {
+            let mut of_shared = Accumulator::zeroed();
+            for (trace, slopes) in traces.iter().zip(&head_slopes) {
+                let (recipe, row) = (&trace.recipes[at], at ^ trace.turn.index());
                 let leverage = &self.model.leverage[trace.bucket][row];
                 let output_slopes = &mut gradient.outputs[trace.bucket][row];
-                differentiate(values, slopes[row], self.rng.f32() - 0.5, leverage, output_slopes);
-                gradient.distribute(&trace.recipes[at], values);
-                if trace.recipes[at].on_shared {
-                    gather(&mut shared_slopes, values, i16::saturating_add);
+                let mut values = trace.sums[at].total();
+                differentiate(
+                    &mut values,
+                    slopes[row],
+                    self.rng.f32() - 0.5,
+                    leverage,
+                    output_slopes,
+                );
+                gradient.distribute(recipe, &values, &values);
+                if recipe.pieces_on_shared {
+                    gather(&mut of_shared.pieces, &values, i16::saturating_add);
+                }
+                if recipe.threats_on_shared {
+                    gather(&mut of_shared.threats, &values, i16::saturating_add);
                 }
             }
-            gradient.distribute(shared, &shared_slopes);
+            gradient.distribute(shared, &of_shared.pieces, &of_shared.threats);
         }
     }
 }
 
-impl Gradient {
-    /// Hands an accumulator's gradient to the rows that it was made of. A sum that outgrows
-    /// 16 bits is clipped, which keeps its sign.
+impl Trace {
+    fn blank() -> Self {
+        let (recipes, sums, heads) = (Default::default(), Zeroable::zeroed(), Heads::default());
+        Self { recipes, sums, turn: Color::White, bucket: 0, heads, slope: 0.0 }
+    }
+
+    /// Sums a board, from the shared one as far as each side's view allows.
     #[inline(always)]
-    fn distribute(&mut self, recipe: &Recipe, slopes: &Row) {
-        for &row in &recipe.added {
-            gather(&mut self.inputs[usize::from(row)], slopes, i16::saturating_add);
-        }
-        for &row in &recipe.removed {
-            gather(&mut self.inputs[usize::from(row)], slopes, i16::saturating_sub);
+    fn sum(
+        &mut self,
+        cpu: Cpu,
+        weights: &Weights,
+        stage: Stage,
+        scene: &Scene,
+        shared: Option<(&Scene, &Self)>,
+    ) {
+        static NOTHING: (Scene, Accumulator) =
+            (Scene::EMPTY, Accumulator { pieces: [0; WIDTH], threats: [0; THREAT_WIDTH] });
+        for (at, side) in Color::ALL.into_iter().enumerate() {
+            let (recipe, sum) = (&mut self.recipes[at], &mut self.sums[at]);
+            let view = view_of(&scene.board, stage, side);
+            let base = |is_usable: bool| match shared {
+                Some((scene, trace)) if is_usable => (scene, &trace.sums[at]),
+                _ => (&NOTHING.0, &NOTHING.1),
+            };
+            let shared_view = shared.map(|(_, trace)| trace.recipes[at].view);
+            recipe.view = view;
+            recipe.pieces_on_shared = shared_view == Some(view);
+            recipe.threats_on_shared =
+                shared_view.map(View::threat_flip) == Some(view.threat_flip());
+
+            let (before, start) = base(recipe.pieces_on_shared);
+            recipe
+                .pieces
+                .set(&before.board, &scene.board, |piece, square| view.input(piece, square));
+            if !recipe.pieces_on_shared {
+                recipe.pieces.added.push(view.bias() as u16);
+            }
+            weights.sum_pieces(cpu, &start.pieces, &recipe.pieces, &mut sum.pieces);
+
+            let (before, start) = base(recipe.threats_on_shared);
+            scene.changes_since(before, &mut recipe.threats);
+            weights.sum_threats(cpu, view, &start.threats, &recipe.threats, &mut sum.threats);
         }
     }
 }
 
 #[inline(always)]
-fn gather(sum: &mut Row, slopes: &Row, operation: impl Fn(i16, i16) -> i16) {
-    for at in 0..WIDTH {
-        sum.0[at] = operation(sum.0[at], slopes.0[at]);
+pub fn view_of(board: &Board, stage: Stage, side: Color) -> View {
+    board.king(side).map_or(View::default(), |king| View::new(stage, side, king))
+}
+
+impl Gradient {
+    /// Hands an accumulator's gradient to the rows that it was made of.
+    #[inline(always)]
+    fn distribute(&mut self, recipe: &Recipe, by_pieces: &Row, by_threats: &[i16]) {
+        scatter(&mut self.pieces, &recipe.pieces, 0, by_pieces);
+        scatter(&mut self.threats, &recipe.threats, recipe.view.threat_flip(), by_threats);
+    }
+}
+
+/// A sum that outgrows 16 bits is clipped, which keeps its sign.
+#[inline(always)]
+fn scatter<const N: usize, const MOST: usize>(
+    rows: &mut [[i16; N]],
+    change: &Change<MOST>,
+    flip: u16,
+    slopes: &[i16],
+) {
+    for &row in &change.added {
+        gather(&mut rows[usize::from(row ^ flip)], slopes, i16::saturating_add);
+    }
+    for &row in &change.removed {
+        gather(&mut rows[usize::from(row ^ flip)], slopes, i16::saturating_sub);
+    }
+}
+
+#[inline(always)]
+fn gather<const N: usize>(sum: &mut [i16; N], slopes: &[i16], operation: impl Fn(i16, i16) -> i16) {
+    for (sum, &slope) in sum.iter_mut().zip(&slopes[..N]) {
+        *sum = operation(*sum, slope);
     }
 }
 
@@ -214,73 +254,99 @@ fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }
 
+/// The winning chances that a teacher's centipawns stand for, from 0 to 1.
+#[inline(always)]
+pub fn chance(centipawns: i32) -> f32 {
+    sigmoid(centipawns as f32 / CENTIPAWNS_PER_LOGIT)
+}
+
+impl Loss {
+    pub fn plus(self, other: Self) -> Self {
+        Self { sum: self.sum + other.sum, labels: self.labels + other.labels }
+    }
+
+    pub fn mean(self) -> f64 {
+        self.sum / self.labels.max(1) as f64
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::super::optimiser::Optimiser;
     use super::super::samples::{Label, write_family};
     use super::*;
     use crate::Position;
+    use crate::chess::Piece;
+    use crate::memory::Pages;
     use crate::nnue::{INPUT_ONE, OUTPUT_ONE};
+
+    fn steepest(slopes: impl Iterator<Item = f32>) -> (usize, f32) {
+        slopes.enumerate().max_by_key(|(_, slope)| slope.abs().to_bits()).unwrap()
+    }
 
     #[test]
     fn the_gradient_is_the_slope_of_the_loss() {
+        // The king's moves change its bucket, and one of them its mirroring.
         let start: Position = "r3k3/8/8/3p4/4P3/8/8/4K2R w Kq -".parse().unwrap();
         let label = |&mv| Label { position: start.after(mv), centipawns: 200 };
         let labels: Vec<Label> = start.legal_moves().iter().map(label).collect();
         let mut bytes = Vec::new();
         write_family(&mut bytes, start.board(), &labels);
         let family = Family::read(&mut bytes.as_slice()).unwrap();
+        let (stage, bucket) = Stage::and_bucket(start.board());
 
-        let mut optimiser: Box<Optimiser> = bytemuck::zeroed_box();
-        let mut model: Box<Model> = bytemuck::zeroed_box();
-        let mut gradient: Box<Gradient> = bytemuck::zeroed_box();
+        let mut optimiser = Pages::<Optimiser>::one().unwrap();
+        let mut model = Pages::<Model>::one().unwrap();
+        let mut gradient = Pages::<Gradient>::one().unwrap();
         optimiser.randomise(&mut Rng::with_seed(3));
         optimiser.publish(&mut model);
         // Larger terms, so that their rounding does not drown a small nudge.
-        let bucket = output_bucket(start.board().occupied().len());
         let values = model.weights.mixers[bucket].values.weights.as_flattened_mut();
         values.as_flattened_mut().iter_mut().for_each(|weight| *weight *= 16.0);
-        let mut student = Student::new(&model, 1);
-        student.forward(&family);
-        student.backward(&family, &mut gradient);
+        let mut student = Student::new(&model, stage, 1);
+        student.forward(Cpu::best(), &family);
+        student.backward(&mut gradient);
+
+        let units = model.units.0;
+        let mut check = |slope: f32, size: f32, nudge: &dyn Fn(&mut Weights, f32)| {
+            let [above, below, _] = [size, -2.0 * size, size].map(|change| {
+                nudge(&mut model.weights, change);
+                Student::new(&model, stage, 1).forward(Cpu::best(), &family).sum as f32
+            });
+            let measured = (above - below) / (2.0 * size);
+            assert!((measured / slope - 1.0).abs() < 0.05, "{measured} against {slope}");
+        };
+        let of_row =
+            |row: &[i16]| steepest(row.iter().zip(units).map(|(&x, unit)| f32::from(x) * unit));
+        let (one, whole) =
+            (INPUT_ONE as f32, |change: f32| (change * INPUT_ONE as f32).round() as i8);
 
         // A piece that some members move, one that none does, and the bias.
-        let view = View::new(Color::White, start.king(Color::White));
+        let view = View::new(stage, Color::White, start.king(Color::White));
         let input = |piece, name: &str| view.input(piece, name.parse().unwrap());
         for row in [input(Piece::WhiteRook, "h1"), input(Piece::BlackRook, "a8"), view.bias()] {
-            let slopes = gradient.inputs[row].0;
-            let at = (0..WIDTH).max_by_key(|&at| slopes[at].abs()).unwrap();
-            let slope = f32::from(slopes[at]) * model.units.0[at];
-            let mut loss_after = |nudge: i8| {
-                model.weights.inputs[row].0[at] += nudge;
-                Student::new(&model, 1).forward(&family)
-            };
-            let measured = (loss_after(4) - loss_after(-8)) * INPUT_ONE as f32 / 8.0;
-            loss_after(4);
-            assert!((measured / slope - 1.0).abs() < 0.05, "{measured} against {slope}");
+            let (at, slope) = of_row(&gradient.pieces[row]);
+            check(slope, 4.0 / one, &|weights, change| weights.pieces[row][at] += whole(change));
+        }
+        // The pawns' attacks on each other, which two members end.
+        let mut threats = ThreatChange::default();
+        Scene::of(start.board()).changes_since(&Scene::EMPTY, &mut threats);
+        assert_eq!(threats.added.len(), 2);
+        for row in threats.added.iter().map(|threat| usize::from(threat ^ view.threat_flip())) {
+            let (at, slope) = of_row(&gradient.threats[row]);
+            check(slope, 4.0 / one, &|weights, change| weights.threats[row][at] += whole(change));
         }
 
-        // The mixer's steepest gate and value, and the steepest weight of the last head.
-        let check = |slopes: &[f32], nudge: &dyn Fn(&mut Weights, usize, f32)| {
-            let at = (0..slopes.len()).max_by_key(|&at| slopes[at].abs().to_bits()).unwrap();
-            let loss_after = |change: f32| {
-                let mut nudged: Box<Model> = bytemuck::zeroed_box();
-                bytemuck::bytes_of_mut(&mut nudged.weights)
-                    .copy_from_slice(bytemuck::bytes_of(&model.weights));
-                nudge(&mut nudged.weights, at, change);
-                Student::new(&nudged, 1).forward(&family)
-            };
-            let measured = (loss_after(1.0 / 64.0) - loss_after(-1.0 / 64.0)) * 32.0;
-            assert!((measured / slopes[at] - 1.0).abs() < 0.05, "{measured} for {}", slopes[at]);
-        };
-        check(&gradient.mixers[bucket].as_mixer().gates.weights[0][2], &|weights, at, change| {
-            weights.mixers[bucket].gates.weights[0][2][at] += change;
+        let (size, mixer) = (1.0 / 64.0, gradient.mixers[bucket].as_mixer());
+        let (at, slope) = steepest(mixer.gates.weights[0][2].into_iter());
+        check(slope, size, &|weights, change| {
+            weights.mixers[bucket].gates.weights[0][2][at] += change
         });
-        check(&gradient.mixers[bucket].as_mixer().values.biases, &|weights, at, change| {
-            weights.mixers[bucket].values.biases[at] += change;
-        });
-        check(&gradient.outputs[bucket][1][3].0, &|weights, at, change| {
-            weights.outputs[bucket][1][3].0[at] += (change * OUTPUT_ONE as f32) as i16;
+        let (at, slope) = steepest(mixer.values.biases.into_iter());
+        check(slope, size, &|weights, change| weights.mixers[bucket].values.biases[at] += change);
+        let (at, slope) = steepest(gradient.outputs[bucket][1][3].0.into_iter());
+        check(slope, size, &|weights, change| {
+            weights.outputs[bucket][1][3][at] += (change * OUTPUT_ONE as f32) as i16;
         });
     }
 }

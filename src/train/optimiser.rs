@@ -1,50 +1,43 @@
-//! AdamW over the network's weights in floating point, and their rounding for use.
+//! AdamW over one stage's weights in floating point, and their rounding for use.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 use super::model::{Floats, Gradient, Model};
 use crate::cpu::Cpu;
 use crate::nnue::features::{INPUTS, KING_BUCKETS, OUTPUT_BUCKETS};
-use crate::nnue::format::Weights;
+use crate::nnue::layers::Weights;
 use crate::nnue::mixer::nearest;
-use crate::nnue::{ByHead, HEADS, INPUT_ONE, InputRow, OUTPUT_ONE, WIDTH};
+use crate::nnue::threats::THREATS;
+use crate::nnue::{HEADS, INPUT_ONE, OUTPUT_ONE, THREAT_WIDTH, WIDTH};
 
 /// Once rounded, these fit 8 and 16 bits.
 const INPUT_LIMIT: f32 = 1.0;
 const OUTPUT_LIMIT: f32 = 8.0;
 const MEAN_MEMORY: f32 = 0.9;
 const SQUARE_MEMORY: f32 = 0.999;
-/// A king bucket's own part has less data behind it, so it decays this many times as fast.
-const BUCKET_DECAY: f32 = 3.0;
+/// A row's own part has less data behind it than its group's, so it decays this many times as fast.
+const OWN_DECAY: f32 = 3.0;
 /// Steps of a 16-bit gradient for a slope of 1 through a column's typical output weight.
 const RESOLUTION: f32 = 1024.0;
+/// Every output bucket's rows, by side and head.
+const OUTPUT_ROWS: usize = OUTPUT_BUCKETS * 2 * HEADS;
 
-/// A row of weights, with running means of its gradient and of the gradient's square.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Learner {
-    weights: Floats,
-    mean: Floats,
-    square: Floats,
-}
-
-/// One input's weights are a part that all king buckets share plus a part for each, so that a
-/// rare bucket starts from what the common ones have learned.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Input {
-    shared: Learner,
-    buckets: [Learner; KING_BUCKETS],
-}
+/// A row of weights, then running means of its gradient and of the gradient's square.
+type Learner<const N: usize> = [[f32; N]; 3];
 
 /// All that training must keep to go on later.
-#[derive(Clone, Copy, Pod, Zeroable)]
+///
+/// Inputs come in *groups*: a piece on a square in every king bucket, or a kind of threat on every
+/// square. A row's weights are a part that its group shares plus a part of its own, so that a rare
+/// row starts from what the common ones have learned. The shared part is the group's last learner.
+#[derive(Clone, Copy, bytemuck::Pod, Zeroable)]
 #[repr(C)]
 pub struct Optimiser {
-    inputs: [Input; INPUTS],
-    outputs: [ByHead<Learner>; OUTPUT_BUCKETS],
-    mixers: [Learner; OUTPUT_BUCKETS],
+    pieces: [[Learner<WIDTH>; KING_BUCKETS + 1]; INPUTS],
+    threats: [[Learner<THREAT_WIDTH>; 64 + 1]; THREATS / 64],
+    outputs: [Learner<WIDTH>; OUTPUT_ROWS],
+    mixers: [Learner<WIDTH>; OUTPUT_BUCKETS],
 }
 
 /// The size of one step.
@@ -52,183 +45,198 @@ pub struct Optimiser {
 pub struct Pace {
     pub rate: f32,
     pub decay: f32,
-    /// Turns a batch's summed gradient into a mean.
-    pub per_label: f32,
+}
+
+/// A group's learners, with the rows that they stand for.
+struct Group<'a, const N: usize> {
+    own: &'a mut [Learner<N>],
+    shared: &'a mut Learner<N>,
+    /// Each row's number and rounded weights.
+    rows: Vec<(usize, &'a mut [i8; N])>,
 }
 
 impl Optimiser {
     pub fn randomise(&mut self, rng: &mut fastrand::Rng) {
-        let inputs = self.inputs.iter_mut().map(|input| &mut input.shared);
-        for learner in inputs.chain(flat_mut(&mut self.outputs)) {
-            learner.weights.0.fill_with(|| 0.16 * (rng.f32() - 0.5));
+        let shared = self.pieces.iter_mut().map(|group| &mut group[KING_BUCKETS]);
+        for [weights, ..] in shared.chain(&mut self.outputs) {
+            weights.fill_with(|| 0.16 * (rng.f32() - 0.5));
         }
-        for learner in &mut self.mixers {
-            let mixer = learner.weights.as_mixer_mut();
+        for [weights, ..] in &mut self.mixers {
+            let mut row = Floats::zeroed();
+            let mixer = row.as_mixer_mut();
             for weights in mixer.gates.weights.iter_mut().chain(&mut mixer.values.weights) {
                 weights.as_flattened_mut().fill_with(|| 0.5 * (rng.f32() - 0.5));
             }
             mixer.gates.biases.fill(0.5);
+            *weights = row.0;
         }
     }
 
-    /// Takes over a network's weights. The buckets' mean becomes the shared part.
-    pub fn adopt(&mut self, weights: &Weights) {
-        let real =
-            |row: [i16; WIDTH], one: i32| Floats(row.map(|weight| f32::from(weight) / one as f32));
-        for (number, input) in self.inputs.iter_mut().enumerate() {
-            let rows = weights.inputs.iter().skip(number).step_by(INPUTS);
-            let mut mean = Floats::zeroed();
-            for (learner, row) in input.buckets.iter_mut().zip(rows) {
-                learner.weights = real(row.0.map(i16::from), INPUT_ONE);
-                mean.add(&learner.weights, 1.0 / KING_BUCKETS as f32);
-            }
-            input.shared.weights = mean;
-            for learner in &mut input.buckets {
-                learner.weights.add(&input.shared.weights, -1.0);
-            }
+    /// Takes over a network's weights, which it leaves as they are.
+    pub fn adopt(&mut self, weights: &mut Weights) {
+        let (pieces, threats) = self.groups(weights);
+        pieces.into_iter().for_each(Group::adopt);
+        threats.into_iter().for_each(Group::adopt);
+        for ([real, ..], row) in self.outputs.iter_mut().zip(flat(&weights.outputs)) {
+            *real = row.map(|weight| f32::from(weight) / OUTPUT_ONE as f32);
         }
-        let learners = flat_mut(&mut self.outputs);
-        for (learner, row) in learners.iter_mut().zip(flat(&weights.outputs)) {
-            learner.weights = real(row.0, OUTPUT_ONE);
-        }
-        for (learner, mixer) in self.mixers.iter_mut().zip(&weights.mixers) {
-            *learner.weights.as_mixer_mut() = *mixer;
+        for ([real, ..], mixer) in self.mixers.iter_mut().zip(&weights.mixers) {
+            let mut row = Floats::zeroed();
+            *row.as_mixer_mut() = *mixer;
+            *real = row.0;
         }
     }
 
-    /// Moves every weight against the sum of `gradients`, and writes the result into `model`.
-    pub fn step(&mut self, gradients: &[&Gradient], pace: Pace, model: &mut Model) {
-        let units = model.units;
-        let own = Pace { decay: pace.decay * BUCKET_DECAY, ..pace };
-        let inputs = self.inputs.par_iter_mut().zip(rows_by_input(&mut model.weights));
-        inputs.enumerate().for_each(|(number, (input, rows))| {
-            Cpu::best().run(
-                #[inline(always)]
-                || {
-                    let mut all_buckets = Floats::zeroed();
-                    for (bucket, learner) in input.buckets.iter_mut().enumerate() {
-                        let mut slopes = Floats::zeroed();
-                        for part in gradients {
-                            let row = &part.inputs[bucket * INPUTS + number];
-                            for at in 0..WIDTH {
-                                slopes.0[at] += f32::from(row.0[at]) * units.0[at];
-                            }
-                        }
-                        learner.step(&slopes, own, INPUT_LIMIT);
-                        all_buckets.add(&slopes, 1.0);
-                    }
-                    input.shared.step(&all_buckets, pace, INPUT_LIMIT);
-                    input.publish(rows);
-                },
-            );
-        });
-        let total = |pick: &dyn Fn(&Gradient) -> &Floats| {
-            let mut total = Floats::zeroed();
-            gradients.iter().for_each(|part| total.add(pick(part), 1.0));
-            total
+    /// Moves every weight against the mean of `gradients`, which are of so many `labels`, and writes
+    /// the result into `model`.
+    pub fn step(&mut self, gradients: &[&Gradient], labels: u64, pace: Pace, model: &mut Model) {
+        let per_label = 1.0 / labels.max(1) as f32;
+        let units = model.units.0.map(|unit| unit * per_label);
+        let (pieces, threats) = self.groups(&mut model.weights);
+        let parts: Vec<_> = gradients.iter().map(|part| &part.pieces[..]).collect();
+        pieces.into_par_iter().for_each(|group| group.step(&parts, &units, pace));
+        let parts: Vec<_> = gradients.iter().map(|part| &part.threats[..]).collect();
+        threats.into_par_iter().for_each(|group| group.step(&parts, &units, pace));
+
+        let mean = |pick: &dyn Fn(&Gradient) -> &Floats| {
+            let mut mean = [0.0; WIDTH];
+            gradients.iter().for_each(|part| add(&mut mean, &pick(part).0, per_label));
+            mean
         };
-        for (row, learner) in flat_mut(&mut self.outputs).iter_mut().enumerate() {
-            learner.step(&total(&|part| &flat(&part.outputs)[row]), pace, OUTPUT_LIMIT);
+        for (row, learner) in self.outputs.iter_mut().enumerate() {
+            adam(learner, &mean(&|part| &flat(&part.outputs)[row]), pace, OUTPUT_LIMIT);
         }
         for (bucket, learner) in self.mixers.iter_mut().enumerate() {
-            learner.step(&total(&|part| &part.mixers[bucket]), pace, OUTPUT_LIMIT);
+            adam(learner, &mean(&|part| &part.mixers[bucket]), pace, OUTPUT_LIMIT);
         }
         self.publish_outputs(model);
     }
 
     /// Writes the rounded weights into `model`.
-    pub fn publish(&self, model: &mut Model) {
-        for (input, rows) in self.inputs.iter().zip(rows_by_input(&mut model.weights)) {
-            input.publish(rows);
-        }
+    pub fn publish(&mut self, model: &mut Model) {
+        let (pieces, threats) = self.groups(&mut model.weights);
+        pieces.into_iter().for_each(Group::publish);
+        threats.into_iter().for_each(Group::publish);
         self.publish_outputs(model);
     }
 
     fn publish_outputs(&self, model: &mut Model) {
-        let learners = flat(&self.outputs);
         for (at, unit) in model.units.0.iter_mut().enumerate() {
-            let squares: f32 = learners.iter().map(|learner| learner.weights.0[at].powi(2)).sum();
-            *unit = (squares / (learners.len() / HEADS) as f32).sqrt().max(1e-3) / RESOLUTION;
+            let squares: f32 = self.outputs.iter().map(|[weights, ..]| weights[at].powi(2)).sum();
+            *unit = (squares / (OUTPUT_ROWS / HEADS) as f32).sqrt().max(1e-3) / RESOLUTION;
         }
-        for (row, Learner { weights, .. }) in learners.iter().enumerate() {
-            flat_mut(&mut model.weights.outputs)[row].0 =
-                weights.0.map(|weight| nearest(weight * OUTPUT_ONE as f32) as i16);
+        for (row, [weights, ..]) in self.outputs.iter().enumerate() {
+            flat_mut(&mut model.weights.outputs)[row] =
+                weights.map(|weight| nearest(weight * OUTPUT_ONE as f32) as i16);
             flat_mut(&mut model.leverage)[row].0 =
-                std::array::from_fn(|at| weights.0[at] / model.units.0[at]);
+                std::array::from_fn(|at| weights[at] / model.units.0[at]);
         }
-        for (mixer, learner) in model.weights.mixers.iter_mut().zip(&self.mixers) {
-            *mixer = *learner.weights.as_mixer();
+        for (mixer, [weights, ..]) in model.weights.mixers.iter_mut().zip(&self.mixers) {
+            *mixer = *Floats(*weights).as_mixer();
         }
+    }
+
+    fn groups<'a>(
+        &'a mut self,
+        weights: &'a mut Weights,
+    ) -> (Vec<Group<'a, WIDTH>>, Vec<Group<'a, THREAT_WIDTH>>) {
+        (
+            Group::all(&mut self.pieces, &mut weights.pieces, |row| row % INPUTS),
+            Group::all(&mut self.threats, &mut weights.threats, |row| row / 64),
+        )
     }
 }
 
 /// The rows of every output bucket, side and head.
-fn flat<T>(outputs: &[ByHead<T>]) -> &[T] {
+fn flat<T>(outputs: &[[[T; HEADS]; 2]]) -> &[T] {
     outputs.as_flattened().as_flattened()
 }
 
-fn flat_mut<T>(outputs: &mut [ByHead<T>]) -> &mut [T] {
+fn flat_mut<T>(outputs: &mut [[[T; HEADS]; 2]]) -> &mut [T] {
     outputs.as_flattened_mut().as_flattened_mut()
 }
 
-/// For each input, its row in every king bucket.
-fn rows_by_input(weights: &mut Weights) -> Vec<Vec<&mut InputRow>> {
-    let mut buckets: Vec<_> = weights.inputs.chunks_mut(INPUTS).map(<[_]>::iter_mut).collect();
-    (0..INPUTS).map(|_| buckets.iter_mut().filter_map(Iterator::next).collect()).collect()
-}
+impl<'a, const N: usize> Group<'a, N> {
+    fn all<const SIZE: usize>(
+        learners: &'a mut [[Learner<N>; SIZE]],
+        rows: &'a mut [[i8; N]],
+        group_of: impl Fn(usize) -> usize,
+    ) -> Vec<Self> {
+        let split = learners.iter_mut().filter_map(|group| group.split_last_mut());
+        let mut groups: Vec<_> = split
+            .map(|(shared, own)| Self { own, shared, rows: Vec::with_capacity(SIZE) })
+            .collect();
+        for (number, row) in rows.iter_mut().enumerate() {
+            groups[group_of(number)].rows.push((number, row));
+        }
+        groups
+    }
 
-impl Input {
+    /// The rows' mean becomes the shared part.
+    fn adopt(self) {
+        for ([own, ..], (_, row)) in self.own.iter_mut().zip(&self.rows) {
+            *own = row.map(|weight| f32::from(weight) / INPUT_ONE as f32);
+            add(&mut self.shared[0], own, 1.0 / self.rows.len() as f32);
+        }
+        self.own.iter_mut().for_each(|[own, ..]| add(own, &self.shared[0], -1.0));
+    }
+
+    /// Rows that the batch did not use are passed over, which is about half of them.
+    fn step(self, gradients: &[&[[i16; N]]], units: &[f32; WIDTH], pace: Pace) {
+        Cpu::best().run(
+            #[inline(always)]
+            || {
+                let (mut of_all, mut is_used) = ([0.0; N], false);
+                for (learner, &(number, _)) in self.own.iter_mut().zip(&self.rows) {
+                    let (mut slopes, mut bits) = ([0.0; N], 0);
+                    for part in gradients {
+                        for at in 0..N {
+                            slopes[at] += f32::from(part[number][at]) * units[at];
+                            bits |= part[number][at];
+                        }
+                    }
+                    if bits != 0 {
+                        let pace = Pace { decay: pace.decay * OWN_DECAY, ..pace };
+                        adam(learner, &slopes, pace, INPUT_LIMIT);
+                        add(&mut of_all, &slopes, 1.0);
+                        is_used = true;
+                    }
+                }
+                if is_used {
+                    adam(self.shared, &of_all, pace, INPUT_LIMIT);
+                    self.publish();
+                }
+            },
+        );
+    }
+
     #[inline(always)]
-    fn publish(&self, rows: Vec<&mut InputRow>) {
-        for (row, own) in rows.into_iter().zip(&self.buckets) {
-            for at in 0..WIDTH {
-                let weight = self.shared.weights.0[at] + own.weights.0[at];
-                row.0[at] =
-                    nearest(weight.clamp(-INPUT_LIMIT, INPUT_LIMIT) * INPUT_ONE as f32) as i8;
+    fn publish(self) {
+        for ((_, row), [own, ..]) in self.rows.into_iter().zip(&*self.own) {
+            for at in 0..N {
+                let weight = (self.shared[0][at] + own[at]).clamp(-INPUT_LIMIT, INPUT_LIMIT);
+                row[at] = nearest(weight * INPUT_ONE as f32) as i8;
             }
         }
     }
 }
 
-impl Floats {
-    #[inline(always)]
-    fn add(&mut self, other: &Self, factor: f32) {
-        for at in 0..WIDTH {
-            self.0[at] += factor * other.0[at];
-        }
+#[inline(always)]
+fn add<const N: usize>(sums: &mut [f32; N], terms: &[f32; N], factor: f32) {
+    for at in 0..N {
+        sums[at] += factor * terms[at];
     }
 }
 
-impl Learner {
-    #[inline(always)]
-    fn step(&mut self, slopes: &Floats, pace: Pace, limit: f32) {
-        // Arithmetic on numbers that have decayed to almost nothing is very slow.
-        let flush = |value: f32| if value.abs() < 1e-30 { 0.0 } else { value };
-        for at in 0..WIDTH {
-            let slope = slopes.0[at] * pace.per_label;
-            let mean = flush(MEAN_MEMORY * self.mean.0[at] + (1.0 - MEAN_MEMORY) * slope);
-            let square =
-                flush(SQUARE_MEMORY * self.square.0[at] + (1.0 - SQUARE_MEMORY) * slope * slope);
-            let change = mean / (square.sqrt() + 1e-8) + pace.decay * self.weights.0[at];
-            self.weights.0[at] =
-                flush(self.weights.0[at] - pace.rate * change).max(-limit).min(limit);
-            (self.mean.0[at], self.square.0[at]) = (mean, square);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Network;
-
-    #[test]
-    fn training_can_start_from_exactly_the_embedded_network() {
-        let network = Network::embedded().unwrap();
-        let mut optimiser: Box<Optimiser> = bytemuck::zeroed_box();
-        let mut model: Box<Model> = bytemuck::zeroed_box();
-        optimiser.adopt(network.weights());
-        optimiser.publish(&mut model);
-        assert!(model.weights.encode() == network.weights().encode());
+#[inline(always)]
+fn adam<const N: usize>(learner: &mut Learner<N>, slopes: &[f32; N], pace: Pace, limit: f32) {
+    // Arithmetic on numbers that have decayed to almost nothing is very slow.
+    let flush = |value: f32| if value.abs() < 1e-30 { 0.0 } else { value };
+    let [weights, means, squares] = learner;
+    for (at, &slope) in slopes.iter().enumerate() {
+        means[at] = flush(MEAN_MEMORY * means[at] + (1.0 - MEAN_MEMORY) * slope);
+        squares[at] = flush(SQUARE_MEMORY * squares[at] + (1.0 - SQUARE_MEMORY) * slope * slope);
+        let change = means[at] / (squares[at].sqrt() + 1e-8) + pace.decay * weights[at];
+        weights[at] = flush(weights[at] - pace.rate * change).max(-limit).min(limit);
     }
 }

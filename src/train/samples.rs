@@ -1,6 +1,6 @@
 //! Labelled positions on disk.
 //!
-//! The teacher's lines from one position end in positions that differ from it by a few squares,
+//! Short lines from one position end in positions that differ from it by a few squares,
 //! so they are stored, and trained on, as a *family*: the shared board, then each member's
 //! changes. A shard is the magic number, families end to end, and a CRC-32 of those.
 //!
@@ -15,13 +15,15 @@
 
 use arrayvec::ArrayVec;
 
+use super::model::view_of;
 use crate::chess::{Board, Color, Piece, Position, Role, Square, SquareSet};
+use crate::nnue::features::{KING_BUCKETS, OUTPUT_BUCKETS, Stage};
 
 const MAGIC: &[u8; 8] = b"KOUPDAT1";
 const NO_PIECE: u8 = 15;
 pub const MAX_MEMBERS: usize = 32;
 
-/// A quiet position with the teacher's centipawns for the side to move.
+/// A position with the teacher's centipawns for the side to move.
 pub struct Label {
     pub position: Position,
     pub centipawns: i16,
@@ -31,7 +33,7 @@ pub struct Label {
 pub fn write_family(bytes: &mut Vec<u8>, shared: &Board, members: &[Label]) {
     let code = |piece: Option<Piece>| piece.map_or(NO_PIECE, |piece| piece.index() as u8);
     bytes.extend(shared.occupied().0.to_le_bytes());
-    let codes: Vec<u8> = shared.occupied().map(|square| code(shared[square])).collect();
+    let codes: ArrayVec<u8, 64> = shared.occupied().map(|square| code(shared[square])).collect();
     bytes.extend(codes.chunks(2).map(|pair| pair[0] | pair.get(1).map_or(0, |high| high << 4)));
     bytes.push(members.len() as u8);
     for Label { position, centipawns } in members {
@@ -63,10 +65,18 @@ pub struct Member<'a> {
 }
 
 impl Member<'_> {
-    /// What stands on each square that differs from the shared board.
+    /// Its own board, given the family's.
     #[inline(always)]
-    pub fn changes(&self) -> impl Iterator<Item = (Square, Option<Piece>)> {
-        self.changes.iter().map(|&[square, code]| (Square::from_index(square.into()), piece(code)))
+    pub fn board(&self, shared: &Board) -> Board {
+        let mut board = *shared;
+        for &[square, code] in self.changes {
+            let square = Square::from_index(square.into());
+            board.remove(square);
+            if let Some(piece) = piece(code) {
+                board.put(square, piece);
+            }
+        }
+        board
     }
 }
 
@@ -95,6 +105,18 @@ impl<'a> Family<'a> {
         }
         Some(family)
     }
+
+    /// Its place in a batch of `stage`, by the weights that it uses; none if no member is in that
+    /// stage.
+    pub fn order(&self, stage: Stage) -> Option<u16> {
+        let mut buckets =
+            self.members.iter().map(|member| Stage::and_bucket(&member.board(&self.shared)));
+        let (_, output) = buckets.find(|&(its, _)| its == stage)?;
+        let [white, black] =
+            Color::ALL.map(|side| usize::from(view_of(&self.shared, stage, side).bucket()));
+        let kings = white.min(black) * KING_BUCKETS + white.max(black);
+        Some((kings * OUTPUT_BUCKETS + output) as u16)
+    }
 }
 
 #[inline(always)]
@@ -121,11 +143,7 @@ mod tests {
         assert!(rest.is_empty());
         assert_eq!(family.members.len(), labels.len());
         for (member, label) in family.members.iter().zip(&labels) {
-            let mut board = family.shared;
-            for (square, piece) in member.changes() {
-                board.remove(square);
-                piece.into_iter().for_each(|piece| board.put(square, piece));
-            }
+            let board = member.board(&family.shared);
             assert_eq!(
                 (&board, member.centipawns, member.turn),
                 (label.position.board(), label.centipawns, Color::Black)

@@ -51,7 +51,7 @@ pub fn differentiate(
     let by_square = slopes.map(|slope| slope / (ONE * ONE));
     let by_value = slopes.map(|slope| 2.0 * slope / ONE);
     for at in 0..WIDTH {
-        let value = f32::from(values.0[at].clamp(0, INPUT_ONE as i16));
+        let value = f32::from(values[at].clamp(0, INPUT_ONE as i16));
         let mut pull = 0.0;
         for head in 0..HEADS {
             let sum = &mut output_slopes[head].0[at];
@@ -59,6 +59,6 @@ pub fn differentiate(
             pull = by_value[head].mul_add(leverage[head].0[at], pull);
         }
         let rising = if value < ONE { value } else { 0.0 };
-        values.0[at] = nearest(rising.mul_add(pull, dither)) as i16;
+        values[at] = nearest(rising.mul_add(pull, dither)) as i16;
     }
 }

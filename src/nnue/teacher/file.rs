@@ -10,7 +10,6 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
-use super::Row;
 use super::layers::Stack;
 use crate::memory::Pages;
 
@@ -24,9 +23,10 @@ const PACKED: &[u8] = b"COMPRESSED_LEB128";
 const LARGEST_FILE: u64 = 256 << 20;
 
 #[derive(Zeroable)]
+#[repr(C)]
 pub struct Weights {
-    pub(super) biases: Row,
-    pub(super) rows: [Row; ROWS],
+    pub biases: [i16; WIDTH],
+    pub rows: [[i16; WIDTH]; ROWS],
     pub material: [[i32; 8]; ROWS],
     pub stacks: [Stack; 8],
 }
@@ -63,9 +63,8 @@ impl TeacherNetwork {
         text_and_hash.ok_or(damaged("its header"))?;
 
         let mut weights = Pages::<Weights>::one()?;
-        unpack(rest, &mut weights.biases.0).ok_or(damaged("its biases"))?;
-        unpack::<i16>(rest, bytemuck::cast_slice_mut(&mut weights.rows))
-            .ok_or(damaged("its input weights"))?;
+        unpack(rest, &mut weights.biases).ok_or(damaged("its biases"))?;
+        unpack(rest, weights.rows.as_flattened_mut()).ok_or(damaged("its input weights"))?;
         unpack(rest, weights.material.as_flattened_mut()).ok_or(damaged("its material terms"))?;
         let stacks = weights.stacks.iter_mut().try_for_each(|stack| read_stack(rest, stack));
         stacks.filter(|()| rest.is_empty()).ok_or(damaged("its layers"))?;

@@ -8,7 +8,8 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use super::{TeacherError, TeacherEvaluator, TeacherNetwork};
+use super::file::TeacherError;
+use super::{TeacherEvaluator, TeacherNetwork};
 use crate::chess::Position;
 
 static NETWORK: Mutex<Option<TeacherNetwork>> = Mutex::new(None);

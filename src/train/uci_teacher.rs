@@ -26,7 +26,7 @@ pub struct Question {
 }
 
 /// A running UCI engine.
-pub struct Teacher {
+pub struct UciTeacher {
     path: PathBuf,
     process: Child,
     input: ChildStdin,
@@ -35,7 +35,7 @@ pub struct Teacher {
     gloom: i16,
 }
 
-impl Teacher {
+impl UciTeacher {
     pub fn start(path: &Path, lines: u8, depth: u8, gloom: i16) -> Result<Self, TrainError> {
         let mut process = Command::new(path)
             .stdin(Stdio::piped())
@@ -75,7 +75,7 @@ impl Teacher {
     }
 }
 
-impl Drop for Teacher {
+impl Drop for UciTeacher {
     fn drop(&mut self) {
         let _ = self.process.kill().and_then(|()| self.process.wait());
     }
