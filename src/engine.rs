@@ -8,9 +8,9 @@ use std::thread::{self, JoinHandle};
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
 use crate::nnue::Network;
-use crate::search::{Event, Request, Signals, Team, Verdict};
+use crate::search::{Event, Request, Signals, ThreadPool, Verdict};
 
-type Command = Box<dyn FnOnce(&mut Team) + Send>;
+type Command = Box<dyn FnOnce(&mut ThreadPool) + Send>;
 
 /// A chess engine that searches on its own threads.
 ///
@@ -38,25 +38,30 @@ impl Engine {
     /// An engine with one thread and the embedded network. It fails only if the system refuses
     /// the memory or the thread.
     pub fn new() -> io::Result<Self> {
-        let mut team =
-            Team::new(Network::embedded().map_err(io::Error::other)?, Self::DEFAULT_HASH)?;
+        let mut pool =
+            ThreadPool::new(Network::embedded().map_err(io::Error::other)?, Self::DEFAULT_HASH)?;
         let (commands, inbox) = unbounded::<Command>();
-        let work = move || inbox.iter().for_each(|command| command(&mut team));
-        let thread =
-            thread::Builder::new().name("search".into()).stack_size(Team::STACK).spawn(work)?;
+        let work = move || inbox.iter().for_each(|command| command(&mut pool));
+        let thread = thread::Builder::new()
+            .name("search".into())
+            .stack_size(ThreadPool::STACK)
+            .spawn(work)?;
         Ok(Self { worker: Some((commands, thread)), searches: Vec::new() })
     }
 
-    fn send(&self, command: impl FnOnce(&mut Team) + Send + 'static) {
+    fn send(&self, command: impl FnOnce(&mut ThreadPool) + Send + 'static) {
         if let Some((commands, _)) = &self.worker {
             let _ = commands.send(Box::new(command));
         }
     }
 
     /// Runs a command on the worker and waits for its result.
-    fn ask<T: Send + 'static>(&self, command: impl FnOnce(&mut Team) -> T + Send + 'static) -> T {
+    fn ask<T: Send + 'static>(
+        &self,
+        command: impl FnOnce(&mut ThreadPool) -> T + Send + 'static,
+    ) -> T {
         let (reply, answer) = bounded(1);
-        self.send(move |team| drop(reply.send(command(team))));
+        self.send(move |pool| drop(reply.send(command(pool))));
         answer.recv().expect("the worker outlives the engine")
     }
 
@@ -68,29 +73,29 @@ impl Engine {
         self.searches.retain(|signals| signals.strong_count() > 0);
         self.searches.push(Arc::downgrade(&signals));
         let stopper = Stopper(Arc::clone(&signals));
-        self.send(move |team| team.search(request, signals, sender));
+        self.send(move |pool| pool.search(request, signals, sender));
         Search { events, stopper }
     }
 
     /// Forgets all that earlier searches learned. After this, a search on one thread with a depth
     /// or node limit gives the same result every time.
     pub fn new_game(&mut self) {
-        self.ask(Team::forget);
+        self.ask(ThreadPool::forget);
     }
 
     /// Replaces the hash table with an empty one. If the memory cannot be had, the old one stays.
     pub fn set_hash(&mut self, megabytes: usize) -> io::Result<()> {
-        self.ask(move |team| team.set_hash(megabytes))
+        self.ask(move |pool| pool.set_hash(megabytes))
     }
 
     /// Sets how many threads search. If they cannot be had, the old number stays.
     pub fn set_threads(&mut self, threads: usize) -> io::Result<()> {
-        self.ask(move |team| team.set_threads(threads))
+        self.ask(move |pool| pool.set_threads(threads))
     }
 
     /// Evaluates with another network from now on.
     pub fn set_network(&mut self, network: Network) {
-        self.ask(move |team| team.set_network(network));
+        self.ask(move |pool| pool.set_network(network));
     }
 }
 

@@ -9,7 +9,7 @@ use clap::value_parser;
 
 use super::datagen::{Books, network};
 use super::progress;
-use crate::search::Team;
+use crate::search::ThreadPool;
 use crate::train::{TimedStatus, TimedTraining, Training};
 
 /// Train a network, by the clock or on the shards that datagen made; run it again to resume
@@ -66,7 +66,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let batch = arguments.batch as usize;
     rayon::ThreadPoolBuilder::new()
         .num_threads(jobs.count())
-        .stack_size(Team::STACK)
+        .stack_size(ThreadPool::STACK)
         .build_global()?;
     match arguments.teacher.zip(arguments.minutes) {
         Some((teacher, time)) => {

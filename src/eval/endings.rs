@@ -3,8 +3,8 @@
 //! win where that can never be forced.
 
 use super::draws::{bare_side, holds, is_stalemate};
-use super::rout::material;
 use super::terms::centrality;
+use super::winning_material::material;
 use crate::chess::{Color, Position, Role, SquareSet, attacks};
 
 /// Above what the network gives a won position, so that reaching one of these is progress.

@@ -8,14 +8,14 @@ pub mod data;
 mod draws;
 mod endings;
 mod pawn_ending;
-mod rout;
 mod terms;
+mod winning_material;
 
 use crate::chess::{Color, Position, Role};
 pub use draws::{bare_side, is_certain_draw};
 pub use endings::{Ruling, ruling};
-pub use rout::with_spoils;
 use terms::Phased;
+pub use winning_material::with_material_bonus;
 
 /// The names of the terms, in the order of [`explain`].
 pub const TERMS: [&str; 6] =

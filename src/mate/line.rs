@@ -1,9 +1,10 @@
 //! Reading the main line out of a proof.
 //!
-//! The ledger holds only upper bounds on a mate's length. The length of each line returned here is
-//! itself a proved bound, so the line and the claim always agree. Lines are built last move first.
+//! The proof table holds only upper bounds on a mate's length. The length of each line returned
+//! here is itself a proved bound, so the line and the claim always agree. Lines are built last move
+//! first.
 
-use super::ledger::Effort;
+use super::proof_table::ProofNumbers;
 use super::prover::{GoOn, Interrupted, Prover};
 use crate::chess::{Move, Position};
 
@@ -30,7 +31,7 @@ impl Prover {
             let after = position.after(reply).after(answer);
             let mut line = self.defence(&after, bound, go_on)?;
             let moves = (line.len() / 2) as u8;
-            self.remember(&after, bound, Effort::proved(moves));
+            self.remember(&after, bound, ProofNumbers::proved(moves));
             // The reply may have turned out to lose sooner than another is known to.
             if replies.last().is_none_or(|&(rival, ..)| rival <= moves) {
                 line.extend([answer, reply]);

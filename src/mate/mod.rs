@@ -1,7 +1,7 @@
 //! Proving and refuting mates, by depth-first proof-number search.
 
-mod ledger;
 mod line;
+mod proof_table;
 mod prover;
 mod solve;
 

@@ -6,7 +6,7 @@
 
 use std::io;
 
-use super::ledger::{Effort, Ledger};
+use super::proof_table::{ProofNumbers, ProofTable};
 use crate::chess::movegen::Filter;
 use crate::chess::{Color, Move, Position, SquareSet, zobrist::scramble};
 use crate::cpu::Cpu;
@@ -28,11 +28,11 @@ pub struct Interrupted;
 pub(super) struct Child {
     pub mv: Move,
     key: u64,
-    pub effort: Effort,
+    pub effort: ProofNumbers,
 }
 
 pub struct Prover {
-    ledger: Ledger,
+    proof_table: ProofTable,
     pub(super) attacker: Color,
     /// Whether the fifty-move rule applies; in problems it does not.
     fifty_moves: bool,
@@ -47,9 +47,9 @@ pub struct Prover {
 impl Prover {
     /// For a composed problem, where only mate and stalemate end the play.
     pub fn for_problem(attacker: Color, megabytes: usize) -> io::Result<Self> {
-        let ledger = Ledger::new(megabytes)?;
+        let proof_table = ProofTable::new(megabytes)?;
         Ok(Self {
-            ledger,
+            proof_table,
             attacker,
             fifty_moves: false,
             drawn: Vec::new(),
@@ -102,7 +102,7 @@ impl Prover {
     ) -> Result<Option<Child>, Interrupted> {
         self.children.clear();
         self.expand(position, moves, moves_left);
-        self.work(position, 0, moves_left, Effort::open(u32::MAX, u32::MAX), true, go_on)?;
+        self.work(position, 0, moves_left, ProofNumbers::open(u32::MAX, u32::MAX), true, go_on)?;
         Ok(self
             .children
             .iter()
@@ -119,8 +119,8 @@ impl Prover {
         position.key() ^ if matters { scramble(clock.into()) ^ 1 } else { 0 }
     }
 
-    pub(super) fn remember(&mut self, position: &Position, moves_left: u8, effort: Effort) {
-        self.ledger.put(self.key(position, moves_left), moves_left, effort);
+    pub(super) fn remember(&mut self, position: &Position, moves_left: u8, effort: ProofNumbers) {
+        self.proof_table.put(self.key(position, moves_left), moves_left, effort);
     }
 
     /// Works on a position until it is settled, or either of its numbers reaches `limit`'s.
@@ -128,9 +128,9 @@ impl Prover {
         &mut self,
         position: &Position,
         moves_left: u8,
-        limit: Effort,
+        limit: ProofNumbers,
         go_on: GoOn,
-    ) -> Result<Effort, Interrupted> {
+    ) -> Result<ProofNumbers, Interrupted> {
         if self.nodes >= self.next_poll {
             self.next_poll = self.nodes + POLL_INTERVAL;
             if !go_on(self.nodes) {
@@ -154,21 +154,21 @@ impl Prover {
         position: &Position,
         first: usize,
         moves_left: u8,
-        limit: Effort,
+        limit: ProofNumbers,
         to_the_end: bool,
         go_on: GoOn,
-    ) -> Result<Effort, Interrupted> {
+    ) -> Result<ProofNumbers, Interrupted> {
         let attacks = position.turn() == self.attacker;
         // The mover's number, for which one child is enough, and the other, which needs them all.
-        let split = |effort: Effort| {
+        let split = |effort: ProofNumbers| {
             if attacks { (effort.prove, effort.refute) } else { (effort.refute, effort.prove) }
         };
         let join = |own: u32, other: u32| {
-            if attacks { Effort::open(own, other) } else { Effort::open(other, own) }
+            if attacks { ProofNumbers::open(own, other) } else { ProofNumbers::open(other, own) }
         };
         loop {
             let (mut best, mut least, mut second, mut sum, mut longest) =
-                (0, Effort::NEVER, Effort::NEVER, 0_u32, 0);
+                (0, ProofNumbers::NEVER, ProofNumbers::NEVER, 0_u32, 0);
             for (at, child) in self.children.iter().enumerate().skip(first) {
                 let (own, other) = split(child.effort);
                 if own < least {
@@ -179,20 +179,23 @@ impl Prover {
                 (sum, longest) = (sum.saturating_add(other), longest.max(child.effort.moves));
             }
             match (least, sum, attacks) {
-                (0, _, true) => return Ok(Effort::proved(self.children[best].effort.moves + 1)),
-                (_, 0, false) => return Ok(Effort::proved(longest)),
-                (0, _, false) | (_, 0, true) => return Ok(Effort::REFUTED),
+                (0, _, true) => {
+                    return Ok(ProofNumbers::proved(self.children[best].effort.moves + 1));
+                }
+                (_, 0, false) => return Ok(ProofNumbers::proved(longest)),
+                (0, _, false) | (_, 0, true) => return Ok(ProofNumbers::REFUTED),
                 _ => {}
             }
             let (own_limit, other_limit) = split(limit);
             // A limit at the ceiling is none, or numbers that reach it would stall the search.
-            let reached = |value: u32, limit: u32| value >= limit && limit < Effort::NEVER - 1;
+            let reached =
+                |value: u32, limit: u32| value >= limit && limit < ProofNumbers::NEVER - 1;
             if !to_the_end && (reached(least, own_limit) || reached(sum, other_limit)) {
                 return Ok(join(least, sum));
             }
             // Letting the child overrun its rival a little saves coming back to it again and again.
             let Child { mv, effort, .. } = self.children[best];
-            let other_room = if other_limit >= Effort::NEVER - 1 {
+            let other_room = if other_limit >= ProofNumbers::NEVER - 1 {
                 u32::MAX
             } else {
                 other_limit - sum + split(effort).1
@@ -207,7 +210,7 @@ impl Prover {
         }
     }
 
-    /// Lists the children, each with what the ledger knows of it or else a first guess.
+    /// Lists the children, each with what the proof table knows of it or else a first guess.
     #[inline(always)]
     fn expand(&mut self, position: &Position, moves: &[Move], moves_left: u8) {
         let (attacks, first, mut next) =
@@ -225,7 +228,7 @@ impl Prover {
                 continue;
             }
             let key = self.key(&next, moves_left);
-            self.ledger.prefetch(key);
+            self.proof_table.prefetch(key);
             self.children.push(Child { mv, key, effort });
             if effort.prove == 0 || effort.refute == 0 {
                 break;
@@ -235,7 +238,7 @@ impl Prover {
             .iter_mut()
             .filter(|child| child.effort.prove != 0 && child.effort.refute != 0)
         {
-            child.effort = self.ledger.get(child.key, moves_left).unwrap_or(child.effort);
+            child.effort = self.proof_table.get(child.key, moves_left).unwrap_or(child.effort);
         }
     }
 
@@ -248,32 +251,36 @@ impl Prover {
 
     /// The fewer replies, and above all the fewer for the king, the nearer the mate.
     #[inline(always)]
-    fn guess_after_attack(&self, position: &Position, moves_left: u8) -> Effort {
+    fn guess_after_attack(&self, position: &Position, moves_left: u8) -> ProofNumbers {
         if moves_left == 0 {
-            return if position.is_checkmate() { Effort::proved(0) } else { Effort::REFUTED };
+            return if position.is_checkmate() {
+                ProofNumbers::proved(0)
+            } else {
+                ProofNumbers::REFUTED
+            };
         }
         let king = SquareSet::of(position.king(position.turn()));
         let flights = position.count_matching(Filter { from: king, ..Filter::ALL }) as u32;
         let others = position.count_matching(Filter { from: !king, ..Filter::ALL }) as u32;
         match flights + others {
-            0 if position.in_check() => Effort::proved(0),
-            0 => Effort::REFUTED,
-            _ if self.is_drawn(position) => Effort::REFUTED,
+            0 if position.in_check() => ProofNumbers::proved(0),
+            0 => ProofNumbers::REFUTED,
+            _ if self.is_drawn(position) => ProofNumbers::REFUTED,
             _ => {
                 // Beyond the first few, other replies mostly fail to the same threat.
                 let replies = 16 * flights + 4 * others.min(4) + others;
-                Effort::open(replies + if position.in_check() { 0 } else { UNIT }, UNIT)
+                ProofNumbers::open(replies + if position.in_check() { 0 } else { UNIT }, UNIT)
             }
         }
     }
 
     /// A reply that gives check is the likeliest to refute.
     #[inline(always)]
-    fn guess_after_defence(&self, position: &Position) -> Effort {
+    fn guess_after_defence(&self, position: &Position) -> ProofNumbers {
         if self.is_drawn(position) {
-            Effort::REFUTED
+            ProofNumbers::REFUTED
         } else {
-            Effort::open(UNIT, if position.in_check() { UNIT / 2 } else { 2 * UNIT })
+            ProofNumbers::open(UNIT, if position.in_check() { UNIT / 2 } else { 2 * UNIT })
         }
     }
 }

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use super::prover::{GoOn, Interrupted, MOST_MOVES, Prover};
 use crate::chess::{Move, Position};
 
-/// Positions that are quickly searched. Most problems take fewer, and clearing a large ledger for
-/// them would take far longer than solving them.
+/// Positions that are quickly searched. Most problems take fewer, and clearing a large proof table
+/// for them would take far longer than solving them.
 const QUICK: u64 = 200_000;
 
 /// What [`solve`] found out.

@@ -20,8 +20,9 @@ pub struct Evaluator {
     /// For each ply whose threats have been summed.
     scenes: Vec<Scene>,
     top: usize,
-    /// For each stage and view, the last board that was summed in it. When a king changes its
-    /// view, the differences from that board are far fewer than the pieces.
+    /// The refresh cache, or Finny table: for each stage and view, the last board that was summed
+    /// in it. When a king changes its view, the differences from that board are far fewer than the
+    /// pieces.
     cache: Vec<Option<Cached>>,
     #[cfg(all(feature = "train", feature = "tune"))]
     oracle: super::teacher::oracle::Oracle,

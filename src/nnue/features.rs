@@ -45,8 +45,8 @@ impl Stage {
     }
 }
 
-/// How one side looks at the board: from its own back rank, mirrored so that its king is on
-/// files a to d, with a set of weights chosen by where the king stands.
+/// One side's perspective: it looks at the board from its own back rank, mirrored so that its king
+/// is on files a to d, with a set of weights chosen by where the king stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct View {
     bucket: u8,

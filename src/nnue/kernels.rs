@@ -1,7 +1,7 @@
 //! The sums of products that need vector instructions by name.
 //!
-//! The heads are written once, in a vocabulary of vector operations that each instruction set supplies.
-//! All arithmetic is on whole numbers and wraps, so every copy gives the same bits.
+//! The heads are written once, in a vocabulary of vector operations that each instruction set
+//! supplies. All arithmetic is on whole numbers and wraps, so every copy gives the same bits.
 #![allow(unsafe_code)]
 
 use super::{Accumulator, HEADS, INPUT_ONE, Row};
@@ -10,7 +10,7 @@ use crate::cpu::{Cpu, Isa};
 /// One of something for each side and head.
 pub type ByHead<T> = [[T; HEADS]; 2];
 
-/// The sums of `clip(value)² × weight`.
+/// The heads, with SCReLU as the activation: the sums of `clip(value)² × weight`.
 #[inline(always)]
 pub fn weighed_squares(cpu: Cpu, values: [&Accumulator; 2], weights: &ByHead<Row>) -> ByHead<i32> {
     match cpu.isa() {

@@ -3,8 +3,9 @@
 //! Each side sees the board as a few active inputs, for where the pieces stand ([`features`]) and
 //! what they attack ([`threats`]). The inputs' rows of weights add up to that side's
 //! *accumulator*. A move changes only a few inputs, so the sum is updated, not redone
-//! ([`accumulator`]). Each sum is clipped, squared and weighed into a few *heads* ([`kernels`]), and
-//! those are mixed into one score ([`mixer`]). Each stage of the game has its own set of weights.
+//! ([`accumulator`]). Each sum is clipped, squared and weighed into a few *heads* ([`kernels`]),
+//! and those are mixed into one score ([`mixer`]). Each stage of the game has its own set of
+//! weights.
 
 mod accumulator;
 pub mod features;

@@ -1,4 +1,4 @@
-//! How long to think.
+//! Time management: how long to think.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use super::{Clock, Limits};
 /// Seconds for this move. The soft limit is looked at between depths and bends with the
 /// position; the hard one ends the search wherever it is.
 #[derive(Clone, Copy, Debug)]
-pub struct Budget {
+pub struct TimeManager {
     soft: f64,
     hard: f64,
 }
@@ -23,7 +23,7 @@ pub struct Difficulty {
     pub fall: i32,
 }
 
-impl Budget {
+impl TimeManager {
     pub fn new(limits: &Limits) -> Self {
         let unlimited = Self { soft: f64::INFINITY, hard: f64::INFINITY };
         let Self { soft, hard } = limits.clock.map_or(unlimited, Self::from_clock);
@@ -75,8 +75,8 @@ mod tests {
         {
             for moves_to_go in [None, Some(0), Some(1), Some(40)] {
                 let overhead = Duration::from_millis(10);
-                let Budget { soft, hard } =
-                    Budget::from_clock(Clock { left, increment, moves_to_go, overhead });
+                let TimeManager { soft, hard } =
+                    TimeManager::from_clock(Clock { left, increment, moves_to_go, overhead });
                 assert!(
                     0.0 <= soft
                         && soft <= hard

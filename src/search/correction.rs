@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
 
-use super::history::{Arrival, damped};
+use super::history::{PieceTo, with_gravity};
 use super::tunables::*;
 use crate::chess::{Board, Color, Position, Role, zobrist};
 use crate::memory::Pages;
@@ -45,13 +45,13 @@ impl Corrections {
     fn entries(
         &self,
         position: &Position,
-        [last, ours, older]: [Arrival; 3],
+        [last, ours, older]: [PieceTo; 3],
     ) -> [(&AtomicI16, i32); 6] {
         let (tables, keys) = (&*self.0, position.keys());
         let by_key = |table: usize, key: u64| {
             &tables.by_key[table][key as usize % SLOTS][position.turn().index()]
         };
-        let by_moves = |before: Arrival, salt: usize| {
+        let by_moves = |before: PieceTo, salt: usize| {
             &tables.by_moves[(before.index() * salt + last.index()) % (4 * SLOTS)]
         };
         [
@@ -65,7 +65,7 @@ impl Corrections {
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, position: &Position, earlier: [Arrival; 3]) {
+    pub fn prefetch(&self, position: &Position, earlier: [PieceTo; 3]) {
         for (entry, _) in self.entries(position, earlier) {
             crate::cpu::prefetch(entry);
         }
@@ -73,7 +73,7 @@ impl Corrections {
 
     /// What to add to the evaluation.
     #[inline(always)]
-    pub fn get(&self, position: &Position, earlier: [Arrival; 3]) -> i32 {
+    pub fn get(&self, position: &Position, earlier: [PieceTo; 3]) -> i32 {
         let mut sum = 0;
         for (entry, weight) in self.entries(position, earlier) {
             sum += i32::from(entry.load(Relaxed)) * weight;
@@ -82,10 +82,10 @@ impl Corrections {
     }
 
     #[inline(always)]
-    pub fn learn(&self, position: &Position, earlier: [Arrival; 3], error: i32, depth: i32) {
+    pub fn learn(&self, position: &Position, earlier: [PieceTo; 3], error: i32, depth: i32) {
         let step = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
         for (entry, _) in self.entries(position, earlier) {
-            entry.store(damped(entry.load(Relaxed).into(), step, LIMIT), Relaxed);
+            entry.store(with_gravity(entry.load(Relaxed).into(), step, LIMIT), Relaxed);
         }
     }
 }

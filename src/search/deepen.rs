@@ -158,7 +158,8 @@ impl Searcher<'_> {
             || score.plies_to_mate().is_some_and(|plies| depth >= 2 * plies + 8);
         found_mate
             || request.limits.clock.is_some()
-                && (obvious || self.job.budget.should_stop(request.started.elapsed(), difficulty))
+                && (obvious
+                    || self.job.time_manager.should_stop(request.started.elapsed(), difficulty))
     }
 
     pub fn is_overdue(&self) -> bool {

@@ -35,7 +35,7 @@ fn network_eval(evaluator: &mut Evaluator, cpu: Cpu, position: &Position) -> i32
         (2 * minors + 3 * board.role(Role::Rook).len() + 6 * board.role(Role::Queen).len()).min(40)
             as i32;
     let scaled = evaluator.evaluate(cpu, position) * (bare_scale() + 4 * material) / 1024 + tempo();
-    Score::estimate(eval::with_spoils(position, scaled)).0
+    Score::estimate(eval::with_material_bonus(position, scaled)).0
 }
 
 /// An advantage is worth less as the fifty-move draw comes nearer.

@@ -10,8 +10,8 @@ use crate::score::Score;
 const SINGULAR_DEPTH: i32 = 6;
 
 impl Searcher<'_> {
-    /// The plies to add to a move's search, or, as `Err`, a score that cuts the whole node because
-    /// other moves reach beta too.
+    /// The plies to add to a move's search. `Err` is a multi-cut: a score that cuts the whole node,
+    /// because other moves reach beta too.
     #[inline(always)]
     pub fn extension<const PV: bool>(
         &mut self,

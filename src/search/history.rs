@@ -1,4 +1,5 @@
-//! How well moves have done in this game's searches, by several kinds of context.
+//! The history heuristic: how well moves have done in this game's searches, by several kinds of
+//! context.
 
 use bytemuck::Zeroable;
 
@@ -10,9 +11,9 @@ const PAWN_SLOTS: usize = 256;
 
 /// A piece and the square it goes to, or no move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Arrival(u16);
+pub struct PieceTo(u16);
 
-impl Arrival {
+impl PieceTo {
     pub const COUNT: usize = Piece::COUNT * 64;
     /// No white pawn ever arrives on a1, so that slot is free.
     pub const NONE: Self = Self(0);
@@ -35,9 +36,9 @@ impl Arrival {
 
 /// A running score that moves less the nearer it is to its limit, and so cannot pass it.
 #[derive(Clone, Copy, Zeroable)]
-pub struct Merit(i16);
+pub struct HistoryEntry(i16);
 
-impl Merit {
+impl HistoryEntry {
     #[inline(always)]
     pub fn get(self) -> i32 {
         self.0.into()
@@ -45,28 +46,29 @@ impl Merit {
 
     #[inline(always)]
     pub fn add(&mut self, change: i32) {
-        self.0 = damped(self.get(), change, LIMIT);
+        self.0 = with_gravity(self.get(), change, LIMIT);
     }
 }
 
+/// History gravity: the larger the value, the more of it a change takes away.
 #[inline(always)]
-pub fn damped(value: i32, change: i32, limit: i32) -> i16 {
+pub fn with_gravity(value: i32, change: i32, limit: i32) -> i16 {
     let change = change.clamp(-limit, limit);
     (value + change - value * change.abs() / limit) as i16
 }
 
-type ByArrival = [Merit; Arrival::COUNT];
+type ByPieceTo = [HistoryEntry; PieceTo::COUNT];
 
 #[derive(Zeroable)]
-pub struct Histories {
-    /// By side, origin and target, and whether each of those is attacked.
-    quiet: [[[Merit; 4096]; 4]; 2],
-    /// By victim; a king stands for none.
-    noisy: [ByArrival; 6],
+pub struct MoveStatistics {
+    /// Butterfly history: by side, origin and target, and whether each of those is attacked.
+    quiet: [[[HistoryEntry; 4096]; 4]; 2],
+    /// Capture history: by victim; a king stands for none.
+    noisy: [ByPieceTo; 6],
     /// By an earlier move of the line.
-    continuation: [ByArrival; Arrival::COUNT],
+    continuation: [ByPieceTo; PieceTo::COUNT],
     /// By where the pawns stand.
-    pawns: [ByArrival; PAWN_SLOTS],
+    pawns: [ByPieceTo; PAWN_SLOTS],
 }
 
 /// What a move's history depends on, besides the move.
@@ -75,7 +77,7 @@ pub struct Context<'a> {
     pub position: &'a Position,
     pub attacked: SquareSet,
     /// The moves of one, two and four half-moves ago.
-    pub earlier: [Arrival; 3],
+    pub earlier: [PieceTo; 3],
 }
 
 #[inline(always)]
@@ -93,19 +95,19 @@ impl Context<'_> {
     fn noisy_slot(&self, mv: Move) -> (usize, usize) {
         (
             self.position.victim(mv).map_or(5, |role| role.index()),
-            Arrival::of(self.position, mv).index(),
+            PieceTo::of(self.position, mv).index(),
         )
     }
 }
 
-impl Histories {
+impl MoveStatistics {
     /// The part of a quiet move's history that decides pruning and reductions.
     #[inline(always)]
     pub fn quiet(&self, context: &Context, mv: Move) -> i32 {
-        let arrival = Arrival::of(context.position, mv).index();
+        let piece_to = PieceTo::of(context.position, mv).index();
         self.quiet[context.position.turn().index()][danger(context.attacked, mv)][mv.route()].get()
-            + self.continuation[context.earlier[0].index()][arrival].get()
-            + self.continuation[context.earlier[1].index()][arrival].get()
+            + self.continuation[context.earlier[0].index()][piece_to].get()
+            + self.continuation[context.earlier[1].index()][piece_to].get()
     }
 
     /// Starts fetching what the node's quiet moves will be ordered by.
@@ -124,30 +126,30 @@ impl Histories {
     /// All of a quiet move's history, for ordering.
     #[inline(always)]
     pub fn quiet_order(&self, context: &Context, mv: Move) -> i32 {
-        let arrival = Arrival::of(context.position, mv).index();
+        let piece_to = PieceTo::of(context.position, mv).index();
         self.quiet(context, mv)
-            + self.continuation[context.earlier[2].index()][arrival].get() / 2
-            + self.pawns[context.pawn_slot()][arrival].get()
+            + self.continuation[context.earlier[2].index()][piece_to].get() / 2
+            + self.pawns[context.pawn_slot()][piece_to].get()
     }
 
     #[inline(always)]
     pub fn noisy(&self, context: &Context, mv: Move) -> i32 {
-        let (victim, arrival) = context.noisy_slot(mv);
-        self.noisy[victim][arrival].get()
+        let (victim, piece_to) = context.noisy_slot(mv);
+        self.noisy[victim][piece_to].get()
     }
 
     #[inline(always)]
     pub fn credit_noisy(&mut self, context: &Context, mv: Move, change: i32) {
-        let (victim, arrival) = context.noisy_slot(mv);
-        self.noisy[victim][arrival].add(change);
+        let (victim, piece_to) = context.noisy_slot(mv);
+        self.noisy[victim][piece_to].add(change);
     }
 
     #[inline(always)]
     pub fn credit_quiet(&mut self, context: &Context, mv: Move, change: i32) {
-        let arrival = Arrival::of(context.position, mv);
+        let piece_to = PieceTo::of(context.position, mv);
         self.credit_route(context.position.turn(), context.attacked, mv, change);
-        self.credit_continuations(context.earlier, arrival, change);
-        self.pawns[context.pawn_slot()][arrival.index()].add(change);
+        self.credit_continuations(context.earlier, piece_to, change);
+        self.pawns[context.pawn_slot()][piece_to.index()].add(change);
     }
 
     #[inline(always)]
@@ -156,10 +158,10 @@ impl Histories {
     }
 
     #[inline(always)]
-    pub fn credit_continuations(&mut self, earlier: [Arrival; 3], arrival: Arrival, change: i32) {
+    pub fn credit_continuations(&mut self, earlier: [PieceTo; 3], piece_to: PieceTo, change: i32) {
         for (before, change) in earlier.into_iter().zip([change, change, change / 2]) {
-            if before != Arrival::NONE {
-                self.continuation[before.index()][arrival.index()].add(change);
+            if before != PieceTo::NONE {
+                self.continuation[before.index()][piece_to.index()].add(change);
             }
         }
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 
-use super::clock::Budget;
+use super::clock::TimeManager;
 use super::correction::Corrections;
 use super::endgame::Probing;
 use super::table::Table;
@@ -65,7 +65,7 @@ pub struct Job {
     pub request: Request,
     /// The legal moves that may be chosen, in the order in which they are first tried.
     pub moves: Vec<Move>,
-    pub budget: Budget,
+    pub time_manager: TimeManager,
     pub signals: Arc<Signals>,
     pub events: Sender<Event>,
     /// Threads add to this a batch at a time, so that they rarely contend for it.
@@ -85,11 +85,12 @@ impl Job {
         if moves.iter().any(|mv| request.moves.contains(mv)) {
             moves.retain(|mv| request.moves.contains(mv));
         }
-        let (budget, nodes, tablebase_hits) = (Budget::new(&request.limits), 0.into(), 0.into());
+        let (time_manager, nodes, tablebase_hits) =
+            (TimeManager::new(&request.limits), 0.into(), 0.into());
         let mut job = Self {
             request,
             moves,
-            budget,
+            time_manager,
             signals,
             events,
             nodes,
@@ -128,7 +129,7 @@ impl Job {
     fn consult_tablebases(&mut self) {
         let Request { tablebases, history, limits, started, .. } = &self.request;
         let has_time =
-            || !self.signals.is_stopped() && !self.budget.must_stop(2 * started.elapsed());
+            || !self.signals.is_stopped() && !self.time_manager.must_stop(2 * started.elapsed());
         let ranking = match limits.mate {
             Some(_) => None,
             None => tablebases.rank(history, &self.moves, &has_time).unwrap_or_else(|why| {
@@ -190,7 +191,7 @@ impl Job {
     pub fn is_spent(&self) -> bool {
         let out_of_nodes = self.nodes.load(Relaxed) >= self.node_limit();
         !self.signals.is_pondering()
-            && (out_of_nodes || self.budget.must_stop(self.request.started.elapsed()))
+            && (out_of_nodes || self.time_manager.must_stop(self.request.started.elapsed()))
     }
 
     /// Sends an event. Nobody need be listening.

@@ -76,15 +76,15 @@ impl Searcher<'_> {
     fn credit_best(&mut self, context: &Context, best: Move, tried: &Tried, depth: i32) {
         let best_is_quiet = !context.position.is_noisy(best);
         if best_is_quiet {
-            self.histories.credit_quiet(context, best, bonus(depth));
+            self.statistics.credit_quiet(context, best, bonus(depth));
         } else {
-            self.histories.credit_noisy(context, best, bonus(depth));
+            self.statistics.credit_noisy(context, best, bonus(depth));
         }
         for &(mv, is_quiet) in tried.0.iter().filter(|&&(mv, _)| mv != best) {
             if !is_quiet {
-                self.histories.credit_noisy(context, mv, penalty(depth));
+                self.statistics.credit_noisy(context, mv, penalty(depth));
             } else if best_is_quiet {
-                self.histories.credit_quiet(context, mv, penalty(depth));
+                self.statistics.credit_quiet(context, mv, penalty(depth));
             }
         }
     }
@@ -94,7 +94,7 @@ impl Searcher<'_> {
     fn blame_last_move(&mut self, change: i32) {
         let (last, earlier) = (*self.frame(-1), self.earlier(-1));
         if last.is_quiet && last.tried <= 2 {
-            self.histories.credit_continuations(earlier, last.arrival, change);
+            self.statistics.credit_continuations(earlier, last.piece_to, change);
         }
     }
 
@@ -106,8 +106,8 @@ impl Searcher<'_> {
         if let Some(mv) =
             last.mv.filter(|_| last.is_quiet && (node.query.cut || last.tried > 1 || node.was_pv))
         {
-            self.histories.credit_route(!node.position.turn(), last.attacked, mv, change);
-            self.histories.credit_continuations(earlier, last.arrival, change);
+            self.statistics.credit_route(!node.position.turn(), last.attacked, mv, change);
+            self.statistics.credit_continuations(earlier, last.piece_to, change);
         }
     }
 
@@ -120,7 +120,7 @@ impl Searcher<'_> {
             && node.query.excluded.is_none()
         {
             let change = (eval_feedback() * (-after - before)).clamp(-600, 900);
-            self.histories.credit_route(!node.position.turn(), last.attacked, mv, change);
+            self.statistics.credit_route(!node.position.turn(), last.attacked, mv, change);
         }
     }
 
@@ -134,8 +134,8 @@ impl Searcher<'_> {
             .filter(|&mv| position.board()[mv.from()].is_some() && !position.is_noisy(mv))
         {
             let earlier = self.earlier(0);
-            let arrival = super::history::Arrival::of(position, mv);
-            self.histories.credit_continuations(earlier, arrival, bonus(node.query.depth) / 2);
+            let piece_to = super::history::PieceTo::of(position, mv);
+            self.statistics.credit_continuations(earlier, piece_to, bonus(node.query.depth) / 2);
         }
     }
 
@@ -145,8 +145,8 @@ impl Searcher<'_> {
         let depth = node.query.depth;
         if candidate.is_quiet && (score <= node.query.alpha || score >= node.query.beta) {
             let change = if score >= node.query.beta { bonus(depth) } else { penalty(depth) };
-            let (earlier, arrival) = (self.earlier(-1), self.frame(-1).arrival);
-            self.histories.credit_continuations(earlier, arrival, change);
+            let (earlier, piece_to) = (self.earlier(-1), self.frame(-1).piece_to);
+            self.statistics.credit_continuations(earlier, piece_to, change);
         }
     }
 }

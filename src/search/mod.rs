@@ -38,4 +38,4 @@ pub use job::Signals;
 pub use levels::Level;
 pub use report::{Bound, Event, Line, Progress, Verdict};
 pub use request::{Clock, Limits, Request};
-pub use threads::Team;
+pub use threads::ThreadPool;

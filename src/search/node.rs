@@ -4,7 +4,7 @@
 
 use super::Bound;
 use super::learn::Tried;
-use super::picker::{Picker, Pile};
+use super::picker::{MoveBuffer, Picker};
 use super::searcher::{Searcher, Stopped};
 use super::table::{Entry, UNSEARCHED};
 use super::threats::Threats;
@@ -117,7 +117,7 @@ impl Searcher<'_> {
         self.try_moves::<PV>(&mut node)
     }
 
-    /// Draws by rule, and windows that no mate from here could reach.
+    /// Draw detection, and mate distance pruning of windows that no mate from here could reach.
     #[inline(always)]
     pub fn settle_by_rule<const PV: bool>(
         &mut self,
@@ -231,11 +231,11 @@ impl Searcher<'_> {
         let (position, at_root, first_alpha) =
             (node.position, PV && self.ply == 0, node.query.alpha);
         let context = self.context(position, node.threats.all());
-        let (mut pile, mut tried, mut child) = (Pile::new(), Tried::default(), *position);
-        let mut picker = Picker::all(&mut pile, node.entry.mv);
+        let (mut buffer, mut tried, mut child) = (MoveBuffer::new(), Tried::default(), *position);
+        let mut picker = Picker::all(&mut buffer, node.entry.mv);
         let (mut best, mut number) = (Best { score: -Score::INFINITE, mv: None }, 0);
 
-        while let Some(mv) = picker.next(self.cpu, self.histories, &context, &node.threats) {
+        while let Some(mv) = picker.next(self.cpu, self.statistics, &context, &node.threats) {
             if Some(mv) == node.query.excluded || at_root && !self.root.is_open(mv) {
                 continue;
             }
@@ -244,9 +244,9 @@ impl Searcher<'_> {
             number += 1;
             let is_quiet = !position.is_noisy(mv);
             let history = if is_quiet {
-                self.histories.quiet(&context, mv)
+                self.statistics.quiet(&context, mv)
             } else {
-                self.histories.noisy(&context, mv)
+                self.statistics.noisy(&context, mv)
             };
             let candidate = Candidate { mv, number, is_quiet, history };
             // Until some move avoids a proven loss, any move might be the one that does.
@@ -314,7 +314,8 @@ impl Searcher<'_> {
             Bound::Lower if !PV => {
                 best.score = best.score.towards(node.query.beta, 100 / (node.query.depth + 1));
             }
-            // No reply refutes the move that led here, so it is as notable as its parent.
+            // No reply refutes the move that led here. If that move was made on the principal
+            // variation, this node is likely to join it, so it is reduced less from now on.
             Bound::Upper => node.was_pv |= self.frame(-1).was_pv && node.query.depth > 3,
             _ => {}
         }

@@ -3,7 +3,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::history::{Context, Histories};
+use super::history::{Context, MoveStatistics};
 use super::threats::{Threats, checking_squares};
 use super::tunables::*;
 use crate::chess::movegen::{Each, Filter};
@@ -42,9 +42,9 @@ impl Ranked {
 }
 
 /// Room for a node's moves. It is apart from the picker so that building one copies nothing.
-pub struct Pile(ArrayVec<Ranked, MAX_MOVES>);
+pub struct MoveBuffer(ArrayVec<Ranked, MAX_MOVES>);
 
-impl Pile {
+impl MoveBuffer {
     #[inline(always)]
     pub fn new() -> Self {
         Self(ArrayVec::new())
@@ -66,11 +66,11 @@ pub struct Picker<'a> {
 impl<'a> Picker<'a> {
     /// Every move. The table move must be legal.
     #[inline(always)]
-    pub fn all(pile: &'a mut Pile, table_move: Option<Move>) -> Self {
+    pub fn all(buffer: &'a mut MoveBuffer, table_move: Option<Move>) -> Self {
         Self {
             stage: Stage::TableMove,
             table_move,
-            moves: &mut pile.0,
+            moves: &mut buffer.0,
             put_off: 0,
             bad_given: 0,
             sifts: true,
@@ -80,8 +80,8 @@ impl<'a> Picker<'a> {
 
     /// Captures and queen promotions, for a caller that does its own exchange test.
     #[inline(always)]
-    pub fn noisy(pile: &'a mut Pile, table_move: Option<Move>) -> Self {
-        Self { sifts: false, wants_quiets: false, ..Self::all(pile, table_move) }
+    pub fn noisy(buffer: &'a mut MoveBuffer, table_move: Option<Move>) -> Self {
+        Self { sifts: false, wants_quiets: false, ..Self::all(buffer, table_move) }
     }
 
     /// Whether the last move handed out was a capture that loses its exchange.
@@ -94,7 +94,7 @@ impl<'a> Picker<'a> {
     pub fn next(
         &mut self,
         cpu: Cpu,
-        histories: &Histories,
+        statistics: &MoveStatistics,
         context: &Context,
         threats: &Threats,
     ) -> Option<Move> {
@@ -108,7 +108,7 @@ impl<'a> Picker<'a> {
             self.stage = Stage::GoodNoisy;
             cpu.run(
                 #[inline(always)]
-                || list_noisy(self.moves, histories, context),
+                || list_noisy(self.moves, statistics, context),
             );
         }
         if self.stage == Stage::GoodNoisy {
@@ -126,7 +126,7 @@ impl<'a> Picker<'a> {
             if self.wants_quiets {
                 cpu.run(
                     #[inline(always)]
-                    || list_quiet(self.moves, histories, context, threats),
+                    || list_quiet(self.moves, statistics, context, threats),
                 );
             }
         }
@@ -159,7 +159,11 @@ impl<'a> Picker<'a> {
 }
 
 #[inline(always)]
-fn list_noisy(moves: &mut ArrayVec<Ranked, MAX_MOVES>, histories: &Histories, context: &Context) {
+fn list_noisy(
+    moves: &mut ArrayVec<Ranked, MAX_MOVES>,
+    statistics: &MoveStatistics,
+    context: &Context,
+) {
     let position = context.position;
     position.generate(
         Filter::NOISY,
@@ -173,19 +177,19 @@ fn list_noisy(moves: &mut ArrayVec<Ranked, MAX_MOVES>, histories: &Histories, co
         let queening =
             if mv.promotion() == Some(Role::Queen) { exchange_value(Role::Queen) } else { 0 };
         let gain = position.victim(mv).map_or(0, exchange_value) + queening;
-        *ranked = Ranked::new(mv, 12 * gain + histories.noisy(context, mv));
+        *ranked = Ranked::new(mv, 12 * gain + statistics.noisy(context, mv));
     }
 }
 
 #[inline(always)]
 fn list_quiet(
     moves: &mut ArrayVec<Ranked, MAX_MOVES>,
-    histories: &Histories,
+    statistics: &MoveStatistics,
     context: &Context,
     threats: &Threats,
 ) {
     let (position, first) = (context.position, moves.len());
-    histories.prefetch_quiet(context);
+    statistics.prefetch_quiet(context);
     position.generate(
         Filter::QUIET,
         &mut Each(
@@ -201,6 +205,6 @@ fn list_quiet(
             && (!threats.all().contains(mv.to()) || position.exchange_gains(mv, 0));
         let hints =
             check_order() * i32::from(safe_check) + escape_order() * threats.escape(role, mv);
-        *ranked = Ranked::new(mv, histories.quiet_order(context, mv) + hints);
+        *ranked = Ranked::new(mv, statistics.quiet_order(context, mv) + hints);
     }
 }

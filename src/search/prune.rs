@@ -2,7 +2,7 @@
 
 use super::Bound;
 use super::node::{Candidate, Node, Query};
-use super::picker::{Picker, Pile};
+use super::picker::{MoveBuffer, Picker};
 use super::reduce::{PLY, base_reduction};
 use super::searcher::{Searcher, Stopped};
 use super::table::Entry;
@@ -11,7 +11,7 @@ use super::tunables::*;
 use crate::chess::exchange_value;
 use crate::score::Score;
 
-const STATIC_CUT_DEPTH: i32 = 12;
+const REVERSE_FUTILITY_DEPTH: i32 = 12;
 const RAZOR_DEPTH: i32 = 4;
 const NULL_DEPTH: i32 = 3;
 const NULL_VERIFY_DEPTH: i32 = 14;
@@ -41,9 +41,14 @@ impl Searcher<'_> {
         // A searched score is a better guess than the evaluation, where its bound allows.
         let guess = node.entry.beyond(eval).filter(|score| !score.is_decisive()).unwrap_or(eval);
 
-        if !node.was_pv && depth <= STATIC_CUT_DEPTH && guess - static_margin(node) >= beta {
+        // Reverse futility pruning: so far above beta, the node is very unlikely to fall below it.
+        if !node.was_pv
+            && depth <= REVERSE_FUTILITY_DEPTH
+            && guess - reverse_futility_lead(node) >= beta
+        {
             return Ok(Some(beta.towards(guess, 40)));
         }
+        // Razoring: so far below alpha, only a capture could help.
         if depth <= RAZOR_DEPTH && guess + razor_margin() * depth * depth < alpha {
             let score = self.quiesce::<false>(node.position, alpha, beta)?;
             if score <= alpha {
@@ -56,7 +61,7 @@ impl Searcher<'_> {
         self.try_probcut(node, eval)
     }
 
-    /// If the mover is still above beta after passing, a real move almost surely is too.
+    /// Null move pruning: a mover who is above beta after passing almost surely is after a move.
     #[inline(always)]
     fn try_null_move(
         &mut self,
@@ -92,7 +97,7 @@ impl Searcher<'_> {
         Ok((verified >= beta).then_some(score))
     }
 
-    /// A capture that beats beta by a wide margin in a shallow search would beat it in a deep one.
+    /// ProbCut: a capture that beats beta by far in a shallow search would beat it in a deep one.
     #[inline(always)]
     fn try_probcut(&mut self, node: &mut Node, eval: Score) -> Result<Option<Score>, Stopped> {
         let (position, Query { beta, depth, cut, .. }) = (node.position, node.query);
@@ -105,10 +110,10 @@ impl Searcher<'_> {
         }
         self.prepare_moves(node);
         let context = self.context(position, node.threats.all());
-        let (mut pile, mut child) = (Pile::new(), *position);
+        let (mut buffer, mut child) = (MoveBuffer::new(), *position);
         let mut picker =
-            Picker::noisy(&mut pile, node.entry.mv.filter(|&mv| position.is_noisy(mv)));
-        while let Some(mv) = picker.next(self.cpu, self.histories, &context, &node.threats) {
+            Picker::noisy(&mut buffer, node.entry.mv.filter(|&mv| position.is_noisy(mv)));
+        while let Some(mv) = picker.next(self.cpu, self.statistics, &context, &node.threats) {
             if !position.exchange_gains(mv, (bar - eval).max(1)) {
                 continue;
             }
@@ -134,7 +139,8 @@ impl Searcher<'_> {
         Ok(None)
     }
 
-    /// Whether to skip a move. It may also tell the picker to give no more quiet ones.
+    /// Whether to skip a move, by history, futility or SEE. It may also tell the picker to give no
+    /// more quiet ones.
     #[inline(always)]
     pub fn prune_move(&mut self, node: &Node, candidate: Candidate, picker: &mut Picker) -> bool {
         let (position, Query { alpha, depth, .. }) = (node.position, node.query);
@@ -142,6 +148,7 @@ impl Searcher<'_> {
         if !position.has_pieces(position.turn()) && depth > 2 {
             return false;
         }
+        // Late move pruning.
         if number >= (3 + depth * depth) >> i32::from(!node.improving) {
             picker.wants_quiets = false;
         }
@@ -178,8 +185,9 @@ impl Searcher<'_> {
 
 /// How far above beta the evaluation must be for the node to be cut unsearched.
 #[inline(always)]
-fn static_margin(node: &Node) -> i32 {
-    let doubt = node.correction.abs() * static_cut_doubt() / 100;
-    static_cut_margin() * node.query.depth - static_cut_improving() * i32::from(node.improving)
+fn reverse_futility_lead(node: &Node) -> i32 {
+    let doubt = node.correction.abs() * reverse_futility_doubt() / 100;
+    reverse_futility_margin() * node.query.depth
+        - reverse_futility_improving() * i32::from(node.improving)
         + doubt
 }

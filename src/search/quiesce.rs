@@ -1,7 +1,7 @@
 //! Quiescence: at the leaves, captures are played out so that only calm positions are evaluated.
 
 use super::Bound;
-use super::picker::{Picker, Pile};
+use super::picker::{MoveBuffer, Picker};
 use super::searcher::{Searcher, Stopped};
 use super::table::{Entry, UNSEARCHED};
 use super::threats::{Threats, checks_directly};
@@ -42,7 +42,7 @@ impl Searcher<'_> {
             return Ok(score);
         }
 
-        // Out of check the mover need not capture, and may stand on the evaluation.
+        // Out of check the mover need not capture, and may stand pat, on the evaluation.
         let (mut best, mut eval) = (-Score::mating(self.ply), None);
         if !position.in_check() {
             let is_new = entry.eval.is_none();
@@ -94,15 +94,15 @@ impl Searcher<'_> {
     ) -> Result<(Score, Option<Move>), Stopped> {
         // A map of attacks would cost more here than it gains.
         let (context, threats) = (self.context(position, SquareSet::EMPTY), Threats::default());
-        let mut pile = Pile::new();
+        let mut buffer = MoveBuffer::new();
         let table_move = table_move
             .filter(|&mv| (position.in_check() || position.is_noisy(mv)) && position.is_legal(mv));
-        let mut picker = Picker::noisy(&mut pile, table_move);
+        let mut picker = Picker::noisy(&mut buffer, table_move);
         picker.wants_quiets = position.in_check();
         let last_target = self.frame(-1).mv.map(Move::to);
         let (mut best_move, mut number) = (None, 0);
 
-        while let Some(mv) = picker.next(self.cpu, self.histories, &context, &threats) {
+        while let Some(mv) = picker.next(self.cpu, self.statistics, &context, &threats) {
             self.memory.table.prefetch(position, mv);
             number += 1;
             if !best.is_loss() {

@@ -1,4 +1,5 @@
-//! Reductions: searching unpromising moves less deeply, and again in full if they surprise.
+//! Late move reductions (LMR): searching unpromising moves less deeply, and again in full if they
+//! surprise.
 
 use super::node::{Candidate, Node, Query};
 use super::searcher::{Searcher, Stopped};
@@ -29,7 +30,8 @@ pub fn base_reduction(depth: i32, number: i32) -> i32 {
 }
 
 impl Searcher<'_> {
-    /// Changes a node's depth for what its parent could not know.
+    /// Hindsight adjustment and internal iterative reduction: changes a node's depth for what its
+    /// parent could not know.
     #[inline(always)]
     pub fn rethink_depth<const PV: bool>(&mut self, node: &mut Node) {
         if node.query.excluded.is_some() {
@@ -50,8 +52,9 @@ impl Searcher<'_> {
         }
     }
 
-    /// The score of a move that has been made. Only the first move of a PV node is believed to
-    /// be best; the others need only be shown not to beat alpha, which a null window does faster.
+    /// Principal variation search (PVS), with LMR: the score of a move that has been made. Only the
+    /// first move of a PV node is believed to be best; the others need only be shown not to beat
+    /// alpha, which a null window does faster.
     #[inline(always)]
     pub fn search_child<const PV: bool>(
         &mut self,

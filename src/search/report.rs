@@ -54,6 +54,7 @@ impl Bound {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(alias = "principal_variation", alias = "pv")]
 pub struct Line {
     /// Legal moves from the root, ending no later than mate or a draw by rule. Empty only when
     /// there is no legal move.
@@ -116,6 +117,7 @@ pub struct Progress {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(alias = "SearchResult")]
 pub struct Verdict {
     /// The lines of the last [`Progress`]: best first, and never empty.
     pub lines: Vec<Line>,

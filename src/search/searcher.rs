@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use arrayvec::ArrayVec;
 
-use super::history::{Arrival, Context, Histories};
+use super::history::{Context, MoveStatistics, PieceTo};
 use super::job::{Job, Memory};
 use super::root::Root;
 use crate::chess::{Move, Position, Role, SquareSet};
@@ -24,18 +24,18 @@ const FIRST_DEPTH_GRACE: u64 = 4096;
 pub struct Stopped;
 
 /// What a thread keeps from move to move.
-pub struct Kit {
-    pub histories: Pages<Histories>,
+pub struct ThreadData {
+    pub statistics: Pages<MoveStatistics>,
     pub evaluator: Evaluator,
 }
 
-impl Kit {
+impl ThreadData {
     pub fn new(network: Network) -> io::Result<Self> {
-        Ok(Self { histories: Pages::one()?, evaluator: Evaluator::new(network) })
+        Ok(Self { statistics: Pages::one()?, evaluator: Evaluator::new(network) })
     }
 
     pub fn forget(&mut self) {
-        bytemuck::write_zeroes(&mut *self.histories);
+        bytemuck::write_zeroes(&mut *self.statistics);
     }
 }
 
@@ -46,7 +46,7 @@ pub struct Frame {
     pub eval: Option<Score>,
     /// The move being searched from here; none for a null move.
     pub mv: Option<Move>,
-    pub arrival: Arrival,
+    pub piece_to: PieceTo,
     pub is_quiet: bool,
     pub was_pv: bool,
     /// How many moves have been tried, this one included.
@@ -64,7 +64,7 @@ pub struct Searcher<'a> {
     pub cpu: Cpu,
     pub job: &'a Job,
     pub memory: &'a Memory,
-    pub histories: &'a mut Histories,
+    pub statistics: &'a mut MoveStatistics,
     pub evaluator: &'a mut Evaluator,
     /// The main thread watches the limits and reports; helpers only search.
     pub is_main: bool,
@@ -83,14 +83,14 @@ pub struct Searcher<'a> {
 }
 
 impl<'a> Searcher<'a> {
-    pub fn new(job: &'a Job, memory: &'a Memory, kit: &'a mut Kit, is_main: bool) -> Self {
-        kit.evaluator.reset();
+    pub fn new(job: &'a Job, memory: &'a Memory, data: &'a mut ThreadData, is_main: bool) -> Self {
+        data.evaluator.reset();
         Self {
             cpu: Cpu::best(),
             job,
             memory,
-            histories: &mut kit.histories,
-            evaluator: &mut kit.evaluator,
+            statistics: &mut data.statistics,
+            evaluator: &mut data.evaluator,
             is_main,
             root: Root::new(&job.moves, |mv| job.tier(mv)),
             trail: job.request.history.trail.clone(),
@@ -112,11 +112,11 @@ impl<'a> Searcher<'a> {
 
     /// The moves made one, two and four half-moves before the ply at `offset`.
     #[inline(always)]
-    pub fn earlier(&mut self, offset: isize) -> [Arrival; 3] {
+    pub fn earlier(&mut self, offset: isize) -> [PieceTo; 3] {
         [
-            self.frame(offset - 1).arrival,
-            self.frame(offset - 2).arrival,
-            self.frame(offset - 4).arrival,
+            self.frame(offset - 1).piece_to,
+            self.frame(offset - 2).piece_to,
+            self.frame(offset - 4).piece_to,
         ]
     }
 
@@ -130,7 +130,7 @@ impl<'a> Searcher<'a> {
     pub fn enter(&mut self, position: &Position, mv: Move, child: &mut Position) {
         let played = position.make_into(mv, child);
         let frame = self.frame(0);
-        (frame.mv, frame.arrival) = (Some(mv), Arrival::new(played.piece, mv.to()));
+        (frame.mv, frame.piece_to) = (Some(mv), PieceTo::new(played.piece, mv.to()));
         frame.is_quiet = played.captured.is_none() && played.promotion != Some(Role::Queen);
         self.evaluator.push(played);
         self.trail.push(position);
@@ -149,7 +149,7 @@ impl<'a> Searcher<'a> {
     #[inline(always)]
     pub fn enter_null(&mut self, position: &Position) -> Position {
         let frame = self.frame(0);
-        (frame.mv, frame.arrival, frame.is_quiet) = (None, Arrival::NONE, false);
+        (frame.mv, frame.piece_to, frame.is_quiet) = (None, PieceTo::NONE, false);
         self.trail.push_barrier();
         self.ply += 1;
         let mut child = *position;

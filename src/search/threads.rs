@@ -10,7 +10,7 @@ use crossbeam_channel::{Receiver, Sender, unbounded};
 
 use super::correction::Corrections;
 use super::job::{Job, Memory};
-use super::searcher::{Kit, Searcher};
+use super::searcher::{Searcher, ThreadData};
 use super::table::Table;
 use super::{Bound, Event, Level, Line, Request, Signals, Verdict};
 use crate::memory::require_free;
@@ -32,18 +32,19 @@ struct Helper {
     thread: JoinHandle<()>,
 }
 
-/// The search threads and their tables. The thread that calls [`Team::search`] is the main one.
-pub struct Team {
+/// The search threads and their tables. The thread that calls [`ThreadPool::search`] is the main
+/// one.
+pub struct ThreadPool {
     /// Searches hold the lock for reading; resizing and clearing take it for writing.
     memory: Arc<RwLock<Memory>>,
-    kit: Kit,
+    data: ThreadData,
     helpers: Vec<Helper>,
     network: Network,
     /// That of the last search.
     level: Option<Level>,
 }
 
-impl Team {
+impl ThreadPool {
     /// Stack for a thread that searches: a full line of nodes, each with its moves, twice over.
     pub const STACK: usize = 32 << 20;
 
@@ -51,7 +52,7 @@ impl Team {
         let memory = Memory { table: Table::new(megabytes)?, corrections: Corrections::new()? };
         Ok(Self {
             memory: Arc::new(memory.into()),
-            kit: Kit::new(network.clone())?,
+            data: ThreadData::new(network.clone())?,
             helpers: Vec::new(),
             network,
             level: None,
@@ -72,13 +73,13 @@ impl Team {
     pub fn set_threads(&mut self, threads: usize) -> io::Result<()> {
         let (before, wanted) = (self.helpers.len(), threads.saturating_sub(1));
         require_free(wanted.saturating_sub(before).saturating_mul(BYTES_PER_THREAD))?;
-        let result = (before..wanted).try_for_each(|_| self.hire());
+        let result = (before..wanted).try_for_each(|_| self.spawn_helper());
         self.dismiss_down_to(if result.is_ok() { wanted } else { before });
         result
     }
 
-    fn hire(&mut self) -> io::Result<()> {
-        let (mut kit, memory) = (Kit::new(self.network.clone())?, Arc::clone(&self.memory));
+    fn spawn_helper(&mut self) -> io::Result<()> {
+        let (mut data, memory) = (ThreadData::new(self.network.clone())?, Arc::clone(&self.memory));
         let ((orders, inbox), (outbox, results)) = (unbounded(), unbounded());
         let thread = thread::Builder::new().name("helper".into()).stack_size(Self::STACK).spawn(
             move || {
@@ -86,11 +87,11 @@ impl Team {
                     match order {
                         Order::Search(job) => {
                             let memory = memory.read().unwrap_or_else(PoisonError::into_inner);
-                            let _ =
-                                outbox.send(Searcher::new(&job, &memory, &mut kit, false).deepen());
+                            let _ = outbox
+                                .send(Searcher::new(&job, &memory, &mut data, false).deepen());
                         }
-                        Order::Forget => kit.forget(),
-                        Order::Adopt(network) => kit.evaluator = Evaluator::new(network),
+                        Order::Forget => data.forget(),
+                        Order::Adopt(network) => data.evaluator = Evaluator::new(network),
                     }
                 }
             },
@@ -115,7 +116,7 @@ impl Team {
     /// The tables hold the old network's evaluations, so they are cleared too.
     pub fn set_network(&mut self, network: Network) {
         self.tell_helpers(|| Order::Adopt(network.clone()));
-        self.kit.evaluator = Evaluator::new(network.clone());
+        self.data.evaluator = Evaluator::new(network.clone());
         self.network = network;
         self.forget();
     }
@@ -123,7 +124,7 @@ impl Team {
     /// Clears all that has been learned.
     pub fn forget(&mut self) {
         self.tell_helpers(|| Order::Forget);
-        self.kit.forget();
+        self.data.forget();
         let mut memory = self.memory.write().unwrap_or_else(PoisonError::into_inner);
         memory.table.clear();
         memory.corrections.clear();
@@ -152,7 +153,7 @@ impl Team {
         for helper in helpers {
             let _ = helper.orders.send(Order::Search(Arc::clone(job)));
         }
-        let mut lines = Searcher::new(job, memory, &mut self.kit, true).deepen();
+        let mut lines = Searcher::new(job, memory, &mut self.data, true).deepen();
         job.signals.wait_for_leave(job.request.limits.is_endless());
         job.signals.stop();
 
@@ -167,7 +168,7 @@ impl Team {
     }
 }
 
-impl Drop for Team {
+impl Drop for ThreadPool {
     fn drop(&mut self) {
         self.dismiss_down_to(0);
     }

@@ -1,4 +1,5 @@
-//! Every tuned number of the search, named once with its range.
+//! The numbers of the search that can be tuned, each named once with its range. Depths, counts and
+//! a few fixed ratios are not here, but in the step that uses them.
 //!
 //! Each is a function that folds to a constant, unless the `tune` feature makes them UCI options.
 //! Margins are in the search's units, where a pawn given up in an exchange is 100. Reductions are
@@ -53,11 +54,11 @@ tunables! {
     tempo = 0 in -100..=100;
 
     /// Lead over beta, per ply of depth, at which a node is cut unsearched.
-    static_cut_margin = 72 in 30..=150;
+    reverse_futility_margin = 72 in 30..=150;
     /// Taken off that margin when the evaluation is improving.
-    static_cut_improving = 70 in 0..=150;
+    reverse_futility_improving = 70 in 0..=150;
     /// Added to that margin, in percent of the correction: an unsure evaluation cuts less.
-    static_cut_doubt = 50 in 0..=150;
+    reverse_futility_doubt = 50 in 0..=150;
     /// Shortfall from alpha, per ply of depth squared, at which only captures are searched.
     razor_margin = 300 in 150..=600;
     /// Lead over beta needed to try a null move, less the next for each ply of depth.

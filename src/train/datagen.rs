@@ -16,7 +16,7 @@ use super::{Openings, TrainError, at, load_teacher, samples, write_whole};
 use crate::chess::Position;
 use crate::nnue::teacher::TeacherEvaluator;
 use crate::nnue::{Evaluator, Network};
-use crate::search::Team;
+use crate::search::ThreadPool;
 
 /// A run of data generation. A shard's number seeds its games and shards that exist are skipped,
 /// so a run can be resumed, extended, or split among machines by ranges.
@@ -32,7 +32,8 @@ use crate::search::Team;
 /// # Ok::<(), kouprey::train::TrainError>(())
 /// ```
 pub struct Datagen {
-    /// What gives the labels: a UCI engine, or Stockfish 17.1's network if its name ends in `.nnue`.
+    /// What gives the labels: a UCI engine, or Stockfish 17.1's network if its name ends in
+    /// `.nnue`.
     pub teacher: PathBuf,
     /// Where the shards go.
     pub folder: PathBuf,
@@ -90,7 +91,9 @@ impl Datagen {
         };
         thread::scope(|scope| {
             let workers: Vec<_> = (0..jobs)
-                .map(|_| thread::Builder::new().stack_size(Team::STACK).spawn_scoped(scope, work))
+                .map(|_| {
+                    thread::Builder::new().stack_size(ThreadPool::STACK).spawn_scoped(scope, work)
+                })
                 .collect::<Result<_, _>>()
                 .map_err(at(&self.folder))?;
             workers.into_iter().try_for_each(|worker| worker.join().expect("a worker panicked"))

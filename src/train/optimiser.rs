@@ -87,8 +87,8 @@ impl Optimiser {
         }
     }
 
-    /// Moves every weight against the mean of `gradients`, which are of so many `labels`, and writes
-    /// the result into `model`.
+    /// Moves every weight against the mean of `gradients`, which are of so many `labels`, and
+    /// writes the result into `model`.
     pub fn step(&mut self, gradients: &[&Gradient], labels: u64, pace: Pace, model: &mut Model) {
         let per_label = 1.0 / labels.max(1) as f32;
         let units = model.units.0.map(|unit| unit * per_label);

@@ -9,7 +9,7 @@ use crossbeam_channel::unbounded;
 use crate::chess::Position;
 use crate::game::History;
 use crate::nnue::Network;
-use crate::search::{Event, Limits, Line, Request, Signals, Team};
+use crate::search::{Event, Limits, Line, Request, Signals, ThreadPool};
 
 /// A game is given up when a side leads by this many centipawns.
 const DECIDED: i32 = 600;
@@ -25,17 +25,17 @@ pub struct Leaf {
 }
 
 pub struct Scout {
-    team: Team,
+    pool: ThreadPool,
     game: Option<History>,
 }
 
 impl Scout {
     pub fn new(network: Network) -> io::Result<Self> {
-        Ok(Self { team: Team::new(network, 1)?, game: None })
+        Ok(Self { pool: ThreadPool::new(network, 1)?, game: None })
     }
 
     pub fn set_network(&mut self, network: Network) {
-        self.team.set_network(network);
+        self.pool.set_network(network);
     }
 
     /// Searches the game's position, and plays the first `plies` of the best line. If there is no
@@ -60,7 +60,7 @@ impl Scout {
     fn search(&mut self, game: &History, nodes: u64) -> Option<Line> {
         let (sender, events) = unbounded();
         let request = Request::new(game.clone(), Limits::nodes(nodes));
-        self.team.search(request, Arc::new(Signals::new(false)), sender);
+        self.pool.search(request, Arc::new(Signals::new(false)), sender);
         match events.try_iter().last()? {
             Event::BestMove(verdict) => verdict.lines.into_iter().next(),
             _ => None,

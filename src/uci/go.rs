@@ -1,7 +1,8 @@
 //! Reading `go`.
 //!
-//! vampirc-uci keeps only one kind of time control from a line and panics on large numbers, so
-//! each clause is clamped and handed to it as a `go` of its own, and the results are merged here.
+//! vampirc-uci panics on large numbers and stops at the first word that it does not know, so it is
+//! given the line once that has been normalised. It keeps only one kind of time control from a
+//! line, so `ponder`, `infinite` and `movetime`, which may come with a clock, are taken out first.
 
 use std::time::Duration;
 
@@ -42,65 +43,65 @@ pub struct Go {
 
 impl Go {
     pub fn read(text: &str) -> Self {
-        let (mut go, text) = (Self::default(), text.to_ascii_lowercase());
-        let is_keyword =
-            |word: &str| FLAGS.contains(&word) || NUMBERS.iter().any(|&(name, ..)| name == word);
-        let (mut words, mut unknown, mut listing) =
-            (text.split_whitespace().peekable(), Vec::new(), false);
-        while let Some(word) = words.next() {
-            listing = word == "searchmoves" || listing && !is_keyword(word);
-            if let Some(&(_, least, most)) = NUMBERS.iter().find(|&&(name, ..)| name == word) {
-                let value = words.next_if(|word| !is_keyword(word)).unwrap_or_default();
-                // Through a float, so that any number of digits, 1e6 and 100.5 are all numbers.
-                match value.parse::<f64>() {
-                    Ok(number) if number.is_finite() => {
-                        go.merge(&format!("go {word} {}", (number as i64).clamp(least, most)))
-                    }
-                    _ => go
-                        .notes
-                        .push(format!("skipped {word}: {:?} is not a number", excerpt(value))),
-                }
-            } else if let Some(mv) = listing.then(|| read_move(word)).flatten() {
-                go.moves.push(mv);
-            } else if !is_keyword(word) {
-                unknown.push(word);
-            } else if !listing {
-                go.merge(&format!("go {word}"));
-            }
+        let mut go = Self::default();
+        let line = go.normalise(&text.to_ascii_lowercase());
+        let Some(UciMessage::Go { time_control, search_control }) = message(&line) else {
+            return go;
+        };
+        if let Some(UciTimeControl::TimeLeft {
+            white_time,
+            black_time,
+            white_increment,
+            black_increment,
+            moves_to_go,
+        }) = time_control
+        {
+            go.times = [white_time, black_time].map(|time| time?.to_std().ok());
+            go.increments = [white_increment, black_increment].map(|time| time?.to_std().ok());
+            go.moves_to_go = moves_to_go.filter(|&moves| moves > 0).map(u32::from);
         }
-        if !unknown.is_empty() {
-            go.notes.push(format!("skipped in go: {}", excerpt(&unknown.join(" "))));
+        if let Some(control) = search_control {
+            go.limits.depth = control.depth.map(u32::from);
+            go.limits.mate = control.mate.map(u32::from);
+            go.limits.nodes = control.nodes;
         }
         go
     }
 
-    fn merge(&mut self, clause: &str) {
-        let Some(UciMessage::Go { time_control, search_control }) = message(clause) else { return };
-        match time_control {
-            Some(UciTimeControl::Ponder) => self.ponder = true,
-            Some(UciTimeControl::Infinite) => self.infinite = true,
-            Some(UciTimeControl::MoveTime(time)) => self.limits.movetime = time.to_std().ok(),
-            Some(UciTimeControl::TimeLeft {
-                white_time,
-                black_time,
-                white_increment,
-                black_increment,
-                moves_to_go,
-            }) => {
-                let given = [white_time, black_time, white_increment, black_increment];
-                for (slot, time) in self.times.iter_mut().chain(&mut self.increments).zip(given) {
-                    *slot = time.and_then(|time| time.to_std().ok()).or(*slot);
+    /// The line for the crate, with each number in range. What the crate would lose goes into
+    /// `self`.
+    fn normalise(&mut self, text: &str) -> String {
+        let is_keyword =
+            |word: &str| FLAGS.contains(&word) || NUMBERS.iter().any(|&(name, ..)| name == word);
+        let (mut words, mut line) = (text.split_whitespace().peekable(), String::from("go"));
+        let (mut unknown, mut listing) = (Vec::new(), false);
+        while let Some(word) = words.next() {
+            listing = word == "searchmoves" || listing && !is_keyword(word);
+            self.ponder |= word == "ponder";
+            self.infinite |= word == "infinite";
+            if let Some(&(_, least, most)) = NUMBERS.iter().find(|&&(name, ..)| name == word) {
+                let value = words.next_if(|word| !is_keyword(word)).unwrap_or_default();
+                // Through a float, so that any number of digits, 1e6 and 100.5 are all numbers.
+                let number = value.parse().ok().filter(|number: &f64| number.is_finite());
+                match number.map(|number| (number as i64).clamp(least, most)) {
+                    Some(millis) if word == "movetime" => {
+                        self.limits.movetime = Some(Duration::from_millis(millis as u64));
+                    }
+                    Some(number) => line += &format!(" {word} {number}"),
+                    None => self
+                        .notes
+                        .push(format!("skipped {word}: {:?} is not a number", excerpt(value))),
                 }
-                self.moves_to_go =
-                    moves_to_go.filter(|&moves| moves > 0).map(u32::from).or(self.moves_to_go);
+            } else if let Some(mv) = listing.then(|| read_move(word)).flatten() {
+                self.moves.push(mv);
+            } else if !is_keyword(word) {
+                unknown.push(word);
             }
-            None => {}
         }
-        if let Some(control) = search_control {
-            self.limits.depth = control.depth.map(u32::from).or(self.limits.depth);
-            self.limits.mate = control.mate.map(u32::from).or(self.limits.mate);
-            self.limits.nodes = control.nodes.or(self.limits.nodes);
+        if !unknown.is_empty() {
+            self.notes.push(format!("skipped in go: {}", excerpt(&unknown.join(" "))));
         }
+        line
     }
 
     /// The limits when `turn` is to move. Given only the other side's clock, the engine goes by
@@ -111,5 +112,40 @@ impl Go {
         let clock =
             left.map(|left| Clock { left, increment, moves_to_go: self.moves_to_go, overhead });
         if self.infinite { Limits::default() } else { Limits { clock, ..self.limits } }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_clause_counts_in_any_order() {
+        let mut clauses = [
+            "ponder",
+            "wtime 1000",
+            "btime -5",
+            "winc 7.5",
+            "binc 8",
+            "movestogo 300",
+            "movetime 50",
+            "depth 1000",
+            "nodes 1e6",
+            "mate 3",
+            "searchmoves e2e4 D2D4",
+        ];
+        let (mut rng, millis) = (fastrand::Rng::with_seed(1), Duration::from_millis);
+        for _ in 0..200 {
+            rng.shuffle(&mut clauses);
+            let go = Go::read(&clauses.join(" "));
+            assert_eq!((go.ponder, go.moves.len(), go.notes.len()), (true, 2, 0), "{clauses:?}");
+            for (side, left, increment) in [(Color::White, 1000, 7), (Color::Black, 0, 8)] {
+                let (left, increment, overhead) = (millis(left), millis(increment), millis(1));
+                let clock = Some(Clock { left, increment, moves_to_go: Some(255), overhead });
+                let (depth, nodes, mate) = (Some(255), Some(1_000_000), Some(3));
+                let expected = Limits { depth, nodes, mate, movetime: Some(millis(50)), clock };
+                assert_eq!(go.limits(side, overhead), expected, "{clauses:?}");
+            }
+        }
     }
 }

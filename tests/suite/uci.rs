@@ -221,3 +221,10 @@ fn the_extras_answer() {
     let words = bench();
     assert_eq!((&words[0], words[1].as_str(), words[3].as_str()), (&bench()[0], "nodes", "nps\n"));
 }
+
+/// A change to the search or the evaluation changes this number on purpose. Nothing else may, on
+/// any processor.
+#[test]
+fn the_bench_count_is_the_one_last_recorded() {
+    assert_eq!(run(&["bench"], "").out.split(' ').next(), Some("689060"));
+}

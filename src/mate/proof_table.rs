@@ -6,17 +6,17 @@ use std::io;
 use crate::cpu::prefetch;
 use crate::memory::Pages;
 
-/// How hard a position looks to settle: roughly, how many leaves remain to prove the mate, and
-/// how many to refute it. Zero means done.
+/// The proof and disproof numbers: roughly, how many leaves remain to prove the mate, and how many
+/// to refute it. Zero means done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Effort {
+pub struct ProofNumbers {
     pub prove: u32,
     pub refute: u32,
     /// Once proved: the attacker's moves that the mate takes at most.
     pub moves: u8,
 }
 
-impl Effort {
+impl ProofNumbers {
     pub const NEVER: u32 = 1 << 30;
     pub const REFUTED: Self = Self { prove: Self::NEVER, refute: 0, moves: 0 };
 
@@ -54,7 +54,7 @@ struct Entry {
 #[repr(align(64))]
 struct Bucket([Entry; 4]);
 
-pub struct Ledger(Pages<[Bucket]>);
+pub struct ProofTable(Pages<[Bucket]>);
 
 impl Entry {
     #[inline(always)]
@@ -70,7 +70,7 @@ impl Entry {
     }
 }
 
-impl Ledger {
+impl ProofTable {
     pub fn new(megabytes: usize) -> io::Result<Self> {
         Pages::slice((megabytes.max(1) << 20) / size_of::<Bucket>()).map(Self)
     }
@@ -87,20 +87,20 @@ impl Ledger {
 
     /// A mate in fewer moves is a mate in more, and a defence that lasts longer lasts for fewer.
     #[inline(always)]
-    pub fn get(&self, key: u64, moves_left: u8) -> Option<Effort> {
+    pub fn get(&self, key: u64, moves_left: u8) -> Option<ProofNumbers> {
         let entry = self.0[self.index(key)].0.iter().find(|entry| entry.is(key))?;
         if entry.proved != 0 && entry.proved - 1 <= moves_left {
-            Some(Effort::proved(entry.proved - 1))
+            Some(ProofNumbers::proved(entry.proved - 1))
         } else if entry.refuted > moves_left {
-            Some(Effort::REFUTED)
+            Some(ProofNumbers::REFUTED)
         } else {
             (entry.prove != 0 && entry.moves_left >= moves_left)
-                .then(|| Effort::open(entry.prove, entry.refute))
+                .then(|| ProofNumbers::open(entry.prove, entry.refute))
         }
     }
 
     #[inline(always)]
-    pub fn put(&mut self, key: u64, moves_left: u8, effort: Effort) {
+    pub fn put(&mut self, key: u64, moves_left: u8, effort: ProofNumbers) {
         let index = self.index(key);
         let entries = &mut self.0[index].0;
         let way = entries.iter().position(|entry| entry.is(key)).unwrap_or_else(|| {
@@ -110,11 +110,11 @@ impl Ledger {
         });
         let entry = &mut entries[way];
         match effort {
-            Effort { prove: 0, moves, .. } => {
+            ProofNumbers { prove: 0, moves, .. } => {
                 entry.proved = entry.proved.wrapping_sub(1).min(moves) + 1
             }
-            Effort { refute: 0, .. } => entry.refuted = entry.refuted.max(moves_left + 1),
-            Effort { prove, refute, .. } => {
+            ProofNumbers { refute: 0, .. } => entry.refuted = entry.refuted.max(moves_left + 1),
+            ProofNumbers { prove, refute, .. } => {
                 (entry.prove, entry.refute, entry.moves_left) = (prove, refute, moves_left)
             }
         }

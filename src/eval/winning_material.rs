@@ -10,7 +10,7 @@ const FADE: i32 = 300;
 /// `estimate` for the side to move. Beyond a win it is half believed, and the winner's lead in
 /// material is added.
 #[inline(always)]
-pub fn with_spoils(position: &Position, estimate: i32) -> i32 {
+pub fn with_material_bonus(position: &Position, estimate: i32) -> i32 {
     let beyond = estimate.abs() - WON;
     if beyond <= 0 {
         return estimate;
@@ -36,10 +36,10 @@ mod tests {
         let ahead: Position = "4k3/8/8/8/8/8/8/3QK3 w - -".parse().unwrap();
         let behind: Position = "4k3/8/8/8/8/8/8/3QK3 b - -".parse().unwrap();
         let queen = exchange_value(Role::Queen);
-        assert_eq!(with_spoils(&ahead, WON), WON);
-        assert_eq!(with_spoils(&ahead, WON + FADE / 2), WON + FADE / 4 + queen / 2);
-        assert_eq!(with_spoils(&ahead, 3000), 2000 + queen);
-        assert_eq!(with_spoils(&behind, -3000), -2000 - queen);
-        assert_eq!(with_spoils(&behind, 3000), 2000);
+        assert_eq!(with_material_bonus(&ahead, WON), WON);
+        assert_eq!(with_material_bonus(&ahead, WON + FADE / 2), WON + FADE / 4 + queen / 2);
+        assert_eq!(with_material_bonus(&ahead, 3000), 2000 + queen);
+        assert_eq!(with_material_bonus(&behind, -3000), -2000 - queen);
+        assert_eq!(with_material_bonus(&behind, 3000), 2000);
     }
 }
