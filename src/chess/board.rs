@@ -196,6 +196,7 @@ impl Board {
     }
 
     /// The squares that differ between two boards.
+    #[inline(always)]
     pub(crate) fn differences(&self, other: &Self) -> SquareSet {
         let sets = self.sides.iter().zip(&other.sides).chain(self.roles.iter().zip(&other.roles));
         sets.fold(SquareSet::EMPTY, |all, (&ours, &theirs)| all | (ours ^ theirs))

@@ -14,11 +14,11 @@ const LARGEST: i32 = 1 << 16;
 /// The network's view of a line of play.
 pub struct Evaluator {
     network: Network,
-    /// For each ply and side. `plies` says which of them hold anything.
+    /// For each ply and side.
     sums: Box<[[Accumulator; 2]; MAX_PLY + 1]>,
     plies: [Ply; MAX_PLY + 1],
-    /// For each ply whose threats have been summed.
-    scenes: Vec<Scene>,
+    /// For each ply, whose threats are in `sums`. That may be a position of an earlier line.
+    summed: Box<[Summed; MAX_PLY + 1]>,
     top: usize,
     /// The refresh cache, or Finny table: for each stage and view, the last board that was summed
     /// in it. When a king changes its view, the differences from that board are far fewer than the
@@ -34,8 +34,13 @@ struct Ply {
     played: Option<Played>,
     /// For each side, the stage in which its pieces have been summed.
     pieces: [Option<Stage>; 2],
-    /// The stage and the flips in which both sides' threats have been summed.
-    threats: Option<(Stage, [u16; 2])>,
+}
+
+#[derive(Clone, Copy)]
+struct Summed {
+    scene: Scene,
+    /// Which weights each side's sum is of: the stage, and the side's flip.
+    weights: [(Stage, u16); 2],
 }
 
 #[derive(Clone)]
@@ -51,7 +56,7 @@ impl Evaluator {
             network,
             sums: bytemuck::zeroed_box(),
             plies: [Ply::default(); MAX_PLY + 1],
-            scenes: vec![Scene::EMPTY; MAX_PLY + 1],
+            summed: [Summed { scene: Scene::EMPTY, weights: Default::default() }; _].into(),
             top: 0,
             cache: vec![None; Stage::ALL.len() * View::COUNT],
             #[cfg(all(feature = "train", feature = "tune"))]
@@ -143,30 +148,42 @@ impl Evaluator {
         self.plies[self.top].pieces[side.index()] = Some(stage);
     }
 
-    /// Sums both sides' threats, by how they differ from those of the nearest earlier ply.
+    /// Sums both sides' threats, by how they differ from those of a position nearby. The parent is
+    /// the nearest, but the search often takes its score from the hash table and never asks for
+    /// its sums. The last position at this ply, usually a sibling, then serves instead.
     #[inline(always)]
     fn update_threats(&mut self, cpu: Cpu, board: &Board, stage: Stage, views: [View; 2]) {
-        let (top, flips) = (self.top, [views[0].threat_flip(), views[1].threat_flip()]);
-        if self.plies[top].threats.replace((stage, flips)).is_some() {
-            return;
-        }
-        self.scenes[top] = Scene::of(board);
-        let base = self.plies[..top].iter().rposition(|ply| ply.threats.is_some());
-        let (earlier, [sums, ..]) = self.sums.split_at_mut(top) else { return };
-        let (mut change, mut changed_since) = (ThreatChange::default(), None);
+        let weights = [(stage, views[0].threat_flip()), (stage, views[1].threat_flip())];
+        let (top, now) = (self.top, Summed { scene: Scene::of(board), weights });
+        let distance = |ply: usize| self.summed[ply].distance(&now);
+        let parent = top.saturating_sub(1);
+        let base = if distance(parent) <= distance(top) { parent } else { top };
+        let (before, mut change) = (&self.summed[base], ThreatChange::default());
+        let mut listed = None;
         for (at, view) in views.into_iter().enumerate() {
-            let base = base.filter(|&base| {
-                self.plies[base]
-                    .threats
-                    .is_some_and(|(its, flipped)| its == stage && flipped[at] == flips[at])
-            });
-            if changed_since.replace(base) != Some(base) {
-                let before = base.map_or(&Scene::EMPTY, |base| &self.scenes[base]);
-                self.scenes[top].changes_since(before, &mut change);
+            let is_usable = before.weights[at] == weights[at];
+            if listed.replace(is_usable) != Some(is_usable) {
+                now.scene.changes_since(
+                    if is_usable { &before.scene } else { &Scene::EMPTY },
+                    &mut change,
+                );
             }
-            let start = base.map_or(&[0; THREAT_WIDTH], |base| &earlier[base][at].threats);
-            self.network.stage(stage).sum_threats(cpu, view, start, &change, &mut sums[at].threats);
+            let start = *if is_usable { &self.sums[base][at].threats } else { &[0; THREAT_WIDTH] };
+            let sum = &mut self.sums[top][at].threats;
+            self.network.stage(stage).sum_threats(cpu, view, &start, &change, sum);
         }
+        self.summed[top] = now;
+    }
+}
+
+impl Summed {
+    /// Roughly the work of getting from one to the other, in squares that differ.
+    #[inline(always)]
+    fn distance(&self, other: &Self) -> usize {
+        /// Summing one side's threats from nothing takes about as long as this many squares.
+        const AFRESH: usize = 6;
+        let afresh = |at: usize| usize::from(self.weights[at] != other.weights[at]);
+        self.scene.board.differences(&other.scene.board).len() + AFRESH * (afresh(0) + afresh(1))
     }
 }
 
