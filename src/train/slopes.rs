@@ -3,7 +3,7 @@
 
 use super::model::Floats;
 use crate::nnue::mixer::{Heads, Mixer, TERMS, nearest};
-use crate::nnue::{HEADS, INPUT_ONE, Row, WIDTH};
+use crate::nnue::{HEADS, INPUT_ONE, Row};
 
 /// The heads' gradient, given the logit's. The mixer's own is added to `gradient`.
 #[inline(always)]
@@ -50,8 +50,8 @@ pub fn differentiate(
     const ONE: f32 = INPUT_ONE as f32;
     let by_square = slopes.map(|slope| slope / (ONE * ONE));
     let by_value = slopes.map(|slope| 2.0 * slope / ONE);
-    for at in 0..WIDTH {
-        let value = f32::from(values[at].clamp(0, INPUT_ONE as i16));
+    for (at, slot) in values.iter_mut().enumerate() {
+        let value = f32::from((*slot).clamp(0, INPUT_ONE as i16));
         let mut pull = 0.0;
         for head in 0..HEADS {
             let sum = &mut output_slopes[head].0[at];
@@ -59,6 +59,6 @@ pub fn differentiate(
             pull = by_value[head].mul_add(leverage[head].0[at], pull);
         }
         let rising = if value < ONE { value } else { 0.0 };
-        values[at] = nearest(rising.mul_add(pull, dither)) as i16;
+        *slot = nearest(rising.mul_add(pull, dither)) as i16;
     }
 }
