@@ -29,7 +29,7 @@ impl Position {
         let replies = after.moves_matching(Filter::NOISY).into_iter().filter(takes_mover);
         let cheapest = replies.min_by_key(|&reply| after.mover(reply).role());
         let lost = cheapest.map_or(Ok(0), |reply| after.exchange(reply))?.max(0);
-        Ok(self.victim(mv).map_or(0, pawns) + promoted - lost)
+        Ok(self.captured_role(mv).map_or(0, pawns) + promoted - lost)
     }
 
     /// The search's SEE, which makes no moves: whether a legal move gains at least `threshold`.
@@ -42,7 +42,7 @@ impl Position {
         let (board, to) = (&self.board, mv.to());
         let promoted =
             mv.promotion().map_or(0, |role| exchange_value(role) - exchange_value(Role::Pawn));
-        let mut balance = self.victim(mv).map_or(0, exchange_value) + promoted - threshold;
+        let mut balance = self.captured_role(mv).map_or(0, exchange_value) + promoted - threshold;
         if balance < 0 {
             return false;
         }

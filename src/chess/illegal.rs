@@ -78,6 +78,11 @@ impl Position {
         self.require_legal(mv).map(|()| self.changes(mv))
     }
 
+    /// What a move would capture. An illegal move captures nothing.
+    pub fn victim(&self, mv: Move) -> Option<Role> {
+        self.is_legal(mv).then(|| self.captured_role(mv))?
+    }
+
     /// The legal move between two squares. Castling may be given in either spelling.
     pub fn find_move(
         &self,

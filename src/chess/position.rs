@@ -343,7 +343,7 @@ impl Position {
 
     /// What a move that is known to be legal would capture.
     #[inline(always)]
-    pub(crate) fn victim(&self, mv: Move) -> Option<Role> {
+    pub(crate) fn captured_role(&self, mv: Move) -> Option<Role> {
         match mv.kind() {
             MoveKind::Castle => None,
             MoveKind::EnPassant => Some(Role::Pawn),
@@ -354,7 +354,7 @@ impl Position {
     /// Whether a legal move captures or makes a queen.
     #[inline(always)]
     pub(crate) fn is_noisy(&self, mv: Move) -> bool {
-        self.victim(mv).is_some() || mv.promotion() == Some(Role::Queen)
+        self.captured_role(mv).is_some() || mv.promotion() == Some(Role::Queen)
     }
 
     #[inline(always)]

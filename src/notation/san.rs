@@ -196,7 +196,7 @@ impl Position {
 
     fn spell(&self, mv: Move) -> String {
         let (role, from, to, captures) =
-            (self.mover(mv).role(), mv.from(), mv.to(), self.victim(mv).is_some());
+            (self.mover(mv).role(), mv.from(), mv.to(), self.captured_role(mv).is_some());
         let (mut needs_file, mut needs_rank) = (captures, false);
         let mut text = String::with_capacity(8);
         if role != Role::Pawn {

@@ -161,7 +161,7 @@ impl<'a> Replay<'_, 'a> {
             self.trail.follow(before, now, mv.is_some());
             self.plies += 1;
         }
-        if claims.captures && mv.and_then(|mv| before.victim(mv)).is_none() {
+        if claims.captures && mv.and_then(|mv| before.captured_role(mv)).is_none() {
             warn("is written as a capture, but takes nothing");
         }
         match claims.mark {

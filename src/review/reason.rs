@@ -31,7 +31,7 @@ impl Trade {
             } else {
                 (&mut trade.lost, &mut trade.won)
             };
-            if let Some(victim) = position.victim(mv) {
+            if let Some(victim) = position.captured_role(mv) {
                 match theirs.iter().rposition(|&role| value(role) == value(victim)) {
                     Some(even) => drop(theirs.remove(even)),
                     None => mine.push(victim),

@@ -31,6 +31,12 @@ impl Chances {
         Self { even_chance: between(below.1, above.1), spread: between(below.2, above.2) }
     }
 
+    /// A middlegame's curve, for scores that have been normalised.
+    pub fn typical() -> Self {
+        let (_, even_chance, spread) = CURVES[2];
+        Self { even_chance: PAWN, spread: spread * PAWN / even_chance }
+    }
+
     /// One of the search's own scores as callers get it: scaled so that an even chance of winning
     /// is +100 centipawns whatever the material.
     pub fn normalise(self, score: Score) -> Score {
@@ -66,6 +72,7 @@ mod tests {
             let chances = Chances::of(&fen.parse().unwrap());
             let even = (0..).map(Score).find(|&score| chances.wdl(score)[0] >= 500).unwrap();
             assert!(chances.normalise(even).centipawns().abs_diff(100) <= 1, "{fen}");
+            assert!(chances.normalise(even).wdl()[0].abs_diff(500) <= 5, "{fen}");
             assert_eq!(chances.wdl(-Score::mating(9)), [0, 0, 1000]);
             assert_eq!(chances.normalise(Score::mating(9)), Score::mating(9));
         }

@@ -22,6 +22,7 @@ const PAWN: f64 = 250.0;
 ///
 /// assert_eq!(Score::DRAW.centipawns(), 0);
 /// assert_eq!(Score::DRAW.mate_in(), None);
+/// assert_eq!(Score::DRAW.wdl().iter().sum::<u16>(), 1000);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(pub(crate) i32);
@@ -104,6 +105,13 @@ impl Score {
         } else {
             (f64::from(self.0) * 100.0 / PAWN).round() as i32
         }
+    }
+
+    /// The chances of a win, a draw and a loss in a middlegame against an equal, per mille.
+    /// [`Line::wdl`](crate::Line::wdl) is better where there is one: it knows the material, and which
+    /// draws are certain.
+    pub fn wdl(self) -> [u16; 3] {
+        Chances::typical().wdl(self)
     }
 }
 

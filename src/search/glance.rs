@@ -8,7 +8,7 @@ pub fn at_a_glance(position: &Position, moves: impl Iterator<Item = Move>) -> Op
         let after = position.after(mv);
         let allows_mate =
             after.legal_moves().iter().any(|&reply| after.after(reply).is_checkmate());
-        let spoils = position.victim(mv).map_or(0, exchange_value);
+        let spoils = position.captured_role(mv).map_or(0, exchange_value);
         (after.is_checkmate(), !allows_mate, position.exchange_gains(mv, 0), spoils)
     })
 }

@@ -94,7 +94,7 @@ impl Context<'_> {
     #[inline(always)]
     fn noisy_slot(&self, mv: Move) -> (usize, usize) {
         (
-            self.position.victim(mv).map_or(5, |role| role.index()),
+            self.position.captured_role(mv).map_or(5, |role| role.index()),
             PieceTo::of(self.position, mv).index(),
         )
     }

@@ -176,7 +176,7 @@ fn list_noisy(
         let Some(mv) = ranked.mv() else { continue };
         let queening =
             if mv.promotion() == Some(Role::Queen) { exchange_value(Role::Queen) } else { 0 };
-        let gain = position.victim(mv).map_or(0, exchange_value) + queening;
+        let gain = position.captured_role(mv).map_or(0, exchange_value) + queening;
         *ranked = Ranked::new(mv, 12 * gain + statistics.noisy(context, mv));
     }
 }

@@ -172,7 +172,7 @@ impl Searcher<'_> {
             (quiet_loss() * reduced_depth * reduced_depth)
                 .max(i32::from(checks_directly(position, mv)) * noisy_loss() * depth)
         } else {
-            let gain = position.victim(mv).map_or(0, exchange_value);
+            let gain = position.captured_role(mv).map_or(0, exchange_value);
             let hope = capture_futility_base() + capture_futility_per_ply() * depth + gain / 4;
             if picker.is_at_bad_noisy() && depth <= FUTILITY_DEPTH && falls_short(hope) {
                 return true;

@@ -120,7 +120,7 @@ impl Searcher<'_> {
                         continue;
                     }
                     if let Some(hope) = eval.map(|eval| eval + quiesce_futility()) {
-                        let at_most = hope + position.victim(mv).map_or(0, exchange_value);
+                        let at_most = hope + position.captured_role(mv).map_or(0, exchange_value);
                         if at_most <= alpha || hope <= alpha && !position.exchange_gains(mv, 1) {
                             best = best.max(Score::estimate(if at_most <= alpha {
                                 at_most.0

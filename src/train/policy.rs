@@ -99,8 +99,8 @@ impl Policy {
 pub fn winning_capture(position: &Position) -> Option<Move> {
     let (mut best, mut most) = (None, i32::MIN);
     for mv in position.moves_matching(Filter::NOISY) {
-        let worth =
-            16 * position.victim(mv).map_or(0, exchange_value) - position.mover(mv).index() as i32;
+        let worth = 16 * position.captured_role(mv).map_or(0, exchange_value)
+            - position.mover(mv).index() as i32;
         // Bishop for knight is no gain.
         if worth > most && position.exchange_gains(mv, exchange_value(Role::Pawn) / 2) {
             (best, most) = (Some(mv), worth);

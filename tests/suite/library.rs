@@ -239,6 +239,7 @@ fn an_illegal_move_is_not_described_or_valued() {
     let refusal = IllegalMove::NoPiece { from: Square::E4 };
     assert_eq!((start.describe(capture), start.exchange(capture)), (Err(refusal), Err(refusal)));
     assert_eq!(later.describe(capture).unwrap().captured, Some((Piece::BlackPawn, Square::D5)));
+    assert_eq!((start.victim(capture), later.victim(capture)), (None, Some(kouprey::Role::Pawn)));
 }
 
 #[test]

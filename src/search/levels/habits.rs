@@ -59,7 +59,7 @@ pub fn traits(position: &Position, mv: Move) -> ArrayVec<usize, 10> {
     let kinds = [
         mv.promotion().map(|role| PROMOTES + usize::from(role == Role::Queen)),
         after.in_check().then_some(CHECKS),
-        position.victim(mv).map(|victim| captures + victim.index()),
+        position.captured_role(mv).map(|victim| captures + victim.index()),
         (!position.exchange_gains(mv, -50)).then_some(LOSES_EXCHANGE + role),
         (!attackers.is_empty()).then_some(LEAVES_ATTACK + role),
         board.pieces_on(attackers).any(|by| gap(by) < -50).then_some(LEAVES_LESSER_ATTACKER + role),
