@@ -96,7 +96,9 @@ impl Evaluator {
                 for side in Color::ALL {
                     self.update_pieces(cpu, position.board(), stage, side, views[side.index()]);
                 }
-                self.update_threats(cpu, position.board(), stage, views);
+                if self.network.sees_threats {
+                    self.update_threats(cpu, position.board(), stage, views);
+                }
                 let weights = self.network.stage(stage);
                 let heads = weights.heads(cpu, &self.sums[self.top], position.turn(), bucket);
                 let logit = weights.mixers[bucket].mix(&heads);
@@ -219,6 +221,21 @@ fn combine<const A: usize, const R: usize>(
 mod tests {
     use super::*;
 
+    /// Inputs' weights that differ in every stage and bucket, with the embedded network's outputs.
+    fn random_network() -> Network {
+        let (embedded, mut rng) = (Network::embedded().unwrap(), fastrand::Rng::with_seed(3));
+        let stages = Stage::ALL.map(|stage| {
+            let mut weights = crate::memory::Pages::<Weights>::one().unwrap();
+            let Weights { pieces, threats, outputs, mixers } = &mut *weights;
+            for rows in [pieces.as_flattened_mut(), threats.as_flattened_mut()] {
+                rng.fill(bytemuck::cast_slice_mut(rows));
+            }
+            (*outputs, *mixers) = (embedded.stage(stage).outputs, embedded.stage(stage).mixers);
+            weights
+        });
+        Network::of([&stages[0], &stages[1]]).unwrap()
+    }
+
     /// One side's sums, row by row from nothing.
     fn recomputed(network: &Network, position: &Position, side: Color) -> Accumulator {
         let (board, (stage, _)) = (position.board(), Stage::and_bucket(position.board()));
@@ -238,7 +255,7 @@ mod tests {
     /// Wanders up and down random lines, evaluating only now and then, as a search does.
     #[test]
     fn updated_sums_equal_recomputed_ones_on_every_instruction_set() {
-        let network = Network::embedded().unwrap();
+        let network = random_network();
         let mut rng = fastrand::Rng::with_seed(2);
         for cpu in Cpu::supported().repeat(6) {
             let mut evaluator = Evaluator::new(network.clone());
@@ -272,7 +289,7 @@ mod tests {
 
     #[test]
     fn a_position_and_its_mirror_images_score_the_same() {
-        let mut evaluator = Evaluator::new(Network::embedded().unwrap());
+        let mut evaluator = Evaluator::new(random_network());
         for position in crate::search::bench_positions() {
             let scores = [0, 7, 0o70, 0o77].map(|flip| {
                 let swap = |color: Color| if flip >= 0o70 { !color } else { color };

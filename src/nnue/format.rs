@@ -74,7 +74,11 @@ pub enum NetworkError {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
-pub struct Network(Storage);
+pub struct Network {
+    storage: Storage,
+    /// False if the threats' weights are known to be zero, so that the search can save their cost.
+    pub(super) sees_threats: bool,
+}
 
 #[derive(Clone)]
 enum Storage {
@@ -87,12 +91,13 @@ impl Network {
     pub fn embedded() -> Result<Self, NetworkError> {
         static LOADED: OnceLock<Network> = OnceLock::new();
         // Using the weights where they lie costs no time at the start, and lets processes share
-        // them. A test checks the usual file; one that was named for this build is checked here.
+        // them. A test checks the usual file. One that was named for this build, or that is of
+        // an older version, is read like any other.
         let in_place =
             EMBEDDED.1.get(HEADER_SIZE..).and_then(|body| bytemuck::try_from_bytes(body).ok());
         match (in_place, LOADED.get()) {
             (Some(stages), _) if cfg!(all(target_endian = "little", not(evalfile))) => {
-                Ok(Self(Storage::InProgram(stages)))
+                Ok(Self { storage: Storage::InProgram(stages), sees_threats: true })
             }
             (_, Some(network)) => Ok(network.clone()),
             _ => {
@@ -110,7 +115,7 @@ impl Network {
 
     #[inline(always)]
     pub(crate) fn stage(&self, stage: Stage) -> &Weights {
-        match &self.0 {
+        match &self.storage {
             Storage::InProgram(stages) => &stages[stage.index()],
             Storage::Loaded(stages) => &stages[stage.index()],
         }
@@ -123,7 +128,7 @@ impl Network {
         for (copy, weights) in copy.iter_mut().zip(stages) {
             bytemuck::bytes_of_mut(copy).copy_from_slice(bytemuck::bytes_of(weights));
         }
-        Ok(Self(Storage::Loaded(Arc::new(copy))))
+        Ok(Self { storage: Storage::Loaded(Arc::new(copy)), sees_threats: true })
     }
 
     /// Reads the content of a network file.
@@ -155,7 +160,7 @@ impl Network {
                 return Err(NetworkError::Weight);
             }
         }
-        Ok(Self(Storage::Loaded(Arc::new(stages))))
+        Ok(Self { storage: Storage::Loaded(Arc::new(stages)), sees_threats: version > 3 })
     }
 
     /// The content of a network file.
