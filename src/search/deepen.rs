@@ -173,7 +173,7 @@ impl Searcher<'_> {
         let mv = at_a_glance(position, self.root.open().iter().map(|root| root.mv));
         // The search was stopped somewhere down a line.
         self.evaluator.reset();
-        Line::new(vec![mv.unwrap_or(self.root.leader())], Score(self.raw_eval(position)))
+        Line::new(vec![mv.unwrap_or(self.root.leader())], Score(self.raw_eval_by_rules(position)))
     }
 
     fn best_lines(&self, count: usize) -> Vec<Line> {

@@ -3,6 +3,7 @@
 
 use bytemuck::Zeroable;
 
+use super::HouseRules;
 use crate::chess::{Color, Move, Piece, Position, Role, Square, SquareSet};
 use crate::cpu::prefetch;
 
@@ -78,6 +79,7 @@ pub struct Context<'a> {
     pub attacked: SquareSet,
     /// The moves of one, two and four half-moves ago.
     pub earlier: [PieceTo; 3],
+    pub rules: HouseRules,
 }
 
 #[inline(always)]

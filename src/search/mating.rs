@@ -14,7 +14,7 @@ const PROOF_SHARE: u64 = 60;
 impl Searcher<'_> {
     /// A prover, if the search is for a mate.
     pub fn prover(&self) -> Option<Prover> {
-        self.job.request.limits.mate.filter(|_| self.is_main)?;
+        self.job.request.limits.mate.filter(|_| self.is_main && self.rules.are_usual())?;
         let prover = Prover::for_game(&self.job.request.history, self.memory.table.megabytes());
         prover
             .inspect_err(|error| {

@@ -14,6 +14,7 @@ mod evaluate;
 mod extend;
 mod glance;
 mod history;
+mod house_rules;
 mod job;
 mod learn;
 mod levels;
@@ -34,6 +35,7 @@ pub mod tunables;
 
 pub use bench::{BENCH_DEPTH, bench_positions};
 pub use evaluate::static_score;
+pub use house_rules::HouseRules;
 pub use job::Signals;
 pub use levels::Level;
 pub use report::{Bound, Event, Line, Progress, Verdict};

@@ -204,7 +204,7 @@ impl Searcher<'_> {
     /// Runs the network, and stores its value in case the node is pruned before it has a score.
     #[inline(always)]
     fn evaluate_afresh(&mut self, position: &Position, was_pv: bool) -> i32 {
-        let raw = self.raw_eval(position);
+        let raw = self.raw_eval_by_rules(position);
         self.memory.table.store(
             position,
             self.ply,

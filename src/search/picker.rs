@@ -3,6 +3,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::HouseRules;
 use super::history::{Context, MoveStatistics};
 use super::threats::{Threats, checking_squares};
 use super::tunables::*;
@@ -172,6 +173,7 @@ fn list_noisy(
             |mv| moves.push(Ranked::new(mv, 0)),
         ),
     );
+    obey(context.rules, moves);
     for ranked in moves {
         let Some(mv) = ranked.mv() else { continue };
         let queening =
@@ -197,6 +199,7 @@ fn list_quiet(
             |mv| moves.push(Ranked::new(mv, 0)),
         ),
     );
+    obey(context.rules, moves);
     let checks = checking_squares(position);
     for ranked in &mut moves[first..] {
         let Some(mv) = ranked.mv() else { continue };
@@ -206,5 +209,18 @@ fn list_quiet(
         let hints =
             check_order() * i32::from(safe_check) + escape_order() * threats.escape(role, mv);
         *ranked = Ranked::new(mv, statistics.quiet_order(context, mv) + hints);
+    }
+}
+
+/// Drops the moves that house rules forbid. The ordinary search pays one test for a whole list.
+#[inline(always)]
+fn obey(rules: HouseRules, moves: &mut ArrayVec<Ranked, MAX_MOVES>) {
+    #[cold]
+    #[inline(never)]
+    fn sift(rules: HouseRules, moves: &mut ArrayVec<Ranked, MAX_MOVES>) {
+        moves.retain(|ranked| ranked.mv().is_some_and(|mv| rules.allow(mv)));
+    }
+    if !rules.are_usual() {
+        sift(rules, moves);
     }
 }

@@ -48,7 +48,7 @@ impl Searcher<'_> {
             let is_new = entry.eval.is_none();
             let raw = match entry.eval {
                 Some(raw) => raw,
-                None => self.raw_eval(position),
+                None => self.raw_eval_by_rules(position),
             };
             let (corrected, _) = self.corrected(position, raw);
             (entry.eval, eval) = (Some(raw), Some(corrected));

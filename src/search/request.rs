@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::Level;
+use super::{HouseRules, Level};
 use crate::chess::Move;
 use crate::game::History;
 use crate::syzygy::Tablebases;
@@ -95,6 +95,8 @@ pub struct Request {
     pub level: Option<Level>,
     /// The endgame tables to consult; by default there are none.
     pub tablebases: Tablebases,
+    /// Kinds of move that neither side may make; by default there are none.
+    pub rules: HouseRules,
 }
 
 impl Request {
@@ -109,6 +111,7 @@ impl Request {
             started: Instant::now(),
             level: None,
             tablebases: Tablebases::default(),
+            rules: HouseRules::default(),
         }
     }
 }

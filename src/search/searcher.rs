@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use arrayvec::ArrayVec;
 
+use super::HouseRules;
 use super::history::{Context, MoveStatistics, PieceTo};
 use super::job::{Job, Memory};
 use super::root::Root;
@@ -68,6 +69,7 @@ pub struct Searcher<'a> {
     pub evaluator: &'a mut Evaluator,
     /// The main thread watches the limits and reports; helpers only search.
     pub is_main: bool,
+    pub rules: HouseRules,
     pub root: Root,
     pub trail: Trail,
     pub ply: usize,
@@ -92,6 +94,7 @@ impl<'a> Searcher<'a> {
             statistics: &mut data.statistics,
             evaluator: &mut data.evaluator,
             is_main,
+            rules: job.request.rules,
             root: Root::new(&job.moves, |mv| job.tier(mv)),
             trail: job.request.history.trail.clone(),
             ply: 0,
@@ -122,7 +125,7 @@ impl<'a> Searcher<'a> {
 
     #[inline(always)]
     pub fn context<'p>(&mut self, position: &'p Position, attacked: SquareSet) -> Context<'p> {
-        Context { position, attacked, earlier: self.earlier(0) }
+        Context { position, attacked, earlier: self.earlier(0), rules: self.rules }
     }
 
     /// Steps down the line, leaving the new position in `child`.

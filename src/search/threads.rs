@@ -12,7 +12,7 @@ use super::correction::Corrections;
 use super::job::{Job, Memory};
 use super::searcher::{Searcher, ThreadData};
 use super::table::Table;
-use super::{Bound, Event, Level, Line, Request, Signals, Verdict};
+use super::{Bound, Event, HouseRules, Level, Line, Request, Signals, Verdict};
 use crate::memory::require_free;
 use crate::nnue::{Evaluator, Network};
 use crate::score::Score;
@@ -40,8 +40,8 @@ pub struct ThreadPool {
     data: ThreadData,
     helpers: Vec<Helper>,
     network: Network,
-    /// That of the last search.
-    level: Option<Level>,
+    /// Those of the last search.
+    manner: (Option<Level>, HouseRules),
 }
 
 impl ThreadPool {
@@ -55,7 +55,7 @@ impl ThreadPool {
             data: ThreadData::new(network.clone())?,
             helpers: Vec::new(),
             network,
-            level: None,
+            manner: Default::default(),
         })
     }
 
@@ -134,8 +134,12 @@ impl ThreadPool {
     pub fn search(&mut self, mut request: Request, signals: Arc<Signals>, events: Sender<Event>) {
         // Whether there is a mate is a question of fact, and no level may get it wrong.
         request.level = request.level.filter(|_| request.limits.mate.is_none());
-        // What one level has overlooked must not be believed by another.
-        if std::mem::replace(&mut self.level, request.level) != request.level {
+        if !request.rules.are_usual() {
+            request.tablebases = Default::default();
+        }
+        // What was found at one level, or under other rules, must not be believed now.
+        let manner = (request.level, request.rules);
+        if std::mem::replace(&mut self.manner, manner) != manner {
             self.forget();
         }
         let job = Arc::new(Job::new(request, signals, events));
