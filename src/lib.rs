@@ -91,7 +91,7 @@ pub use {
     engine::{Engine, Search, Stopper},
     mate::{Solution, solve},
     nnue::{Network, NetworkError},
-    review::{Judgement, Mark, Player, Review},
+    review::{Judgement, Mark, Motif, Player, Review, Reviewer},
     score::Score,
     search::{Bound, Clock, Event, Level, Limits, Line, Progress, Request, Verdict, static_score},
     syzygy::Tablebases,

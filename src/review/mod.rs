@@ -1,19 +1,45 @@
 //! A game's moves as the engine judges them. `analyse` and the play page both use this.
+//!
+//! [`reviewer`] searches. For a bad move it plays out two lines, each a [`course`]; [`point`] finds
+//! what each wins and by which [`tactics`]; and [`reason`] words what differs between them.
 
-mod annotate;
-mod judge;
+mod course;
+mod judgement;
+#[cfg(feature = "cli")]
+mod lesson;
+mod mark;
+mod material;
+mod motif;
+mod notes;
 mod player;
+mod point;
+mod positional;
+mod praise;
+mod puzzle;
 mod reason;
+mod reviewer;
 #[cfg(feature = "cli")]
 mod summary;
+mod tactics;
+#[cfg(test)]
+mod tests;
 
 use crate::chess::Color;
 use crate::game::{Game, Ply};
 use crate::{Engine, Limits};
-pub use judge::{Judgement, Mark, Reviewer};
-pub use player::Player;
+pub use judgement::Judgement;
 #[cfg(feature = "cli")]
-pub use summary::{Eval, Shown, Summary};
+pub use lesson::{Lesson, plays};
+pub use mark::Mark;
+pub use motif::Motif;
+#[allow(unused_imports)]
+pub use notes::{Note, annotate, set_figures, without_notes};
+pub use player::Player;
+use player::Tally;
+pub use reviewer::Reviewer;
+#[cfg(feature = "cli")]
+#[allow(unused_imports)]
+pub use summary::{Eval, ReviewedMove, Shown, Summary};
 
 /// A game with the engine's judgement of each move of its main line.
 ///
@@ -44,7 +70,9 @@ impl Review<'_> {
     /// How well one side played.
     pub fn player(&self, color: Color) -> Player {
         let own = self.moves().filter(|(ply, _)| ply.before.turn() == color);
-        Player::new(own.filter_map(|(_, judgement)| judgement))
+        let mut tally = Tally::default();
+        own.filter_map(|(_, judgement)| judgement).for_each(|judgement| tally.add(judgement));
+        tally.into()
     }
 }
 
@@ -52,8 +80,6 @@ impl Engine {
     /// Judges each move of a game's main line, with `limits` for each search. Limits that would
     /// never end one become 200,000 nodes. The engine forgets what it learned before.
     pub fn review<'a>(&mut self, game: &'a Game, limits: Limits) -> Review<'a> {
-        let mut reviewer = Reviewer::new(self, limits);
-        let judgements = Reviewer::stretches(game).flat_map(|plies| reviewer.judge(game, plies));
-        Review { game, judgements: judgements.collect() }
+        Reviewer::new(self, limits).review(game)
     }
 }

@@ -1,5 +1,6 @@
-//! One side's figures for a game.
+//! One side's figures for some moves.
 
+use super::mark::BLUNDER;
 use super::{Judgement, Mark};
 
 /// How well one side played; [`Review`](super::Review) has an example. Forced moves do not count.
@@ -17,21 +18,35 @@ pub struct Player {
     pub blunders: usize,
 }
 
-impl Player {
-    pub(super) fn new<'a>(moves: impl Iterator<Item = &'a Judgement>) -> Self {
-        let choices: Vec<&Judgement> = moves.filter(|judgement| !judgement.forced).collect();
-        let count =
-            |mark| choices.iter().filter(|judgement| judgement.mark() == Some(mark)).count();
+/// The running totals that a [`Player`] is made from.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    /// The moves that were not forced.
+    pub choices: usize,
+    loss: f64,
+    inaccuracies: usize,
+    mistakes: usize,
+    blunders: usize,
+}
+
+impl Tally {
+    pub fn add(&mut self, judgement: &Judgement) {
+        let has = |mark| usize::from(judgement.mark() == Some(mark));
+        if !judgement.is_forced() {
+            self.choices += 1;
+            self.loss += judgement.loss();
+            self.inaccuracies += has(Mark::Inaccuracy);
+            self.mistakes += has(Mark::Mistake);
+            self.blunders += has(Mark::Blunder);
+        }
+    }
+}
+
+impl From<Tally> for Player {
+    fn from(Tally { choices, loss, inaccuracies, mistakes, blunders }: Tally) -> Self {
         // A move's accuracy halves with each blunder's worth of chances lost, and the game's is
         // the geometric mean, which a few bad moves pull down as they do the result.
-        let mean_loss =
-            choices.iter().map(|judgement| judgement.loss()).sum::<f64>() / choices.len() as f64;
-        Self {
-            accuracy: (!choices.is_empty())
-                .then(|| (1000.0 * 0.5_f64.powf(mean_loss / 15.0)).round() / 10.0),
-            inaccuracies: count(Mark::Inaccuracy),
-            mistakes: count(Mark::Mistake),
-            blunders: count(Mark::Blunder),
-        }
+        let accuracy = || (1000.0 * 0.5_f64.powf(loss / choices as f64 / BLUNDER)).round() / 10.0;
+        Self { accuracy: (choices > 0).then(accuracy), inaccuracies, mistakes, blunders }
     }
 }

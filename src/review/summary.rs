@@ -3,10 +3,16 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::judge::chances;
-use super::{Judgement, Mark, Player, Review};
+use super::mark::chances;
+use super::notes::without_notes;
+use super::{Judgement, Mark, Motif, Player, Review};
 use crate::chess::{Color, Move, Position, Square, Variant};
 use crate::score::Score;
+
+/// A number rounded to one decimal place.
+pub(super) fn tenths(number: f64) -> f64 {
+    (number * 10.0).round() / 10.0
+}
 
 /// A score from White's side.
 #[derive(Serialize)]
@@ -21,7 +27,7 @@ pub struct Eval {
 
 impl From<Score> for Eval {
     fn from(score: Score) -> Self {
-        let (mate, chances) = (score.mate_in(), (chances(score) * 10.0).round() / 10.0);
+        let (mate, chances) = (score.mate_in(), tenths(chances(score)));
         Self {
             cp: mate.is_none().then(|| score.centipawns()),
             mate,
@@ -94,7 +100,7 @@ impl Shown {
 }
 
 #[derive(Serialize)]
-struct ReviewedMove {
+pub struct ReviewedMove {
     #[serde(flatten)]
     shown: Shown,
     comment: String,
@@ -102,10 +108,53 @@ struct ReviewedMove {
     /// The engine's choice, and the winning chances that the move lost against it.
     best: Option<String>,
     loss: Option<f64>,
-    /// These three are set for marked moves.
+    /// The rest are for marked moves, and are as in [`Judgement`].
     mark: Option<&'static str>,
     reason: Option<String>,
     better: Vec<Shown>,
+    refutation: Vec<Shown>,
+    motifs: Vec<&'static str>,
+    missed_motifs: Vec<&'static str>,
+    threat: Vec<Shown>,
+    continuation: Vec<Shown>,
+}
+
+impl ReviewedMove {
+    /// `None` is a null move, which has no judgement.
+    pub fn new(
+        before: &Position,
+        mv: Option<Move>,
+        comment: &str,
+        judgement: Option<&Judgement>,
+    ) -> Self {
+        let line = |first: Option<Move>, moves: fn(&Judgement) -> &[Move]| {
+            let moves = judgement.map(moves).filter(|moves| !moves.is_empty());
+            moves.map_or_else(Vec::new, |moves| {
+                let mut start = *before;
+                start.make_or_pass(first);
+                Shown::line(&start, moves)
+            })
+        };
+        let names = |motifs: fn(&Judgement) -> &[Motif]| {
+            judgement.into_iter().flat_map(motifs).map(|motif| motif.name()).collect()
+        };
+        let mark = judgement.and_then(Judgement::mark);
+        Self {
+            shown: Shown::new(before, mv),
+            comment: comment.into(),
+            eval: judgement.map(|judgement| judgement.score_after().into()),
+            best: judgement.map(|judgement| before.san(judgement.best.moves[0])),
+            loss: judgement.map(|judgement| tenths(judgement.loss())),
+            mark: mark.map(Mark::symbol),
+            reason: mark.and(judgement).map(Judgement::reason),
+            better: Shown::line(before, judgement.map_or(&[], Judgement::better_line)),
+            refutation: line(mv, Judgement::refutation),
+            motifs: names(Judgement::motifs),
+            missed_motifs: names(Judgement::missed_motifs),
+            threat: line(None, Judgement::threat),
+            continuation: line(mv, Judgement::continuation),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -120,22 +169,9 @@ pub struct Summary {
 
 impl From<&Review<'_>> for Summary {
     fn from(review: &Review) -> Self {
-        let game = review.game;
-        let reviewed = review.moves().map(|(ply, judgement)| {
-            let before = &ply.before;
-            let marked = judgement.filter(|judgement| judgement.mark().is_some());
-            ReviewedMove {
-                shown: Shown::new(before, ply.mv),
-                comment: ply.comment.clone(),
-                eval: judgement.map(|judgement| judgement.score_after().into()),
-                best: judgement.map(|judgement| before.san(judgement.best.moves[0])),
-                loss: judgement.map(|judgement| (judgement.loss() * 10.0).round() / 10.0),
-                mark: marked.and_then(Judgement::mark).map(Mark::symbol),
-                reason: marked.map(Judgement::reason),
-                better: marked
-                    .map(|judgement| Shown::line(before, judgement.better_line()))
-                    .unwrap_or_default(),
-            }
+        let game = without_notes(review.game);
+        let reviewed = game.plies().iter().zip(&review.judgements).map(|(ply, judgement)| {
+            ReviewedMove::new(&ply.before, ply.mv, &ply.comment, judgement.as_ref())
         });
         let [white, black] = Color::ALL.map(|color| review.player(color));
         let tags = game.tags().map(|(name, value)| (name.into(), value.into())).collect();

@@ -1,13 +1,16 @@
 //! `kouprey analyse`
 
+mod lessons;
+mod marks;
+mod second_pass;
+
 use kouprey::Game;
-use serde_json::json;
 
 use crate::support::{Finished, run};
 
-const SCHOLAR: &str = "[White \"A </script> B\"]\n\n{Start} 1. e4 $1 {[%eval 9.99] old} e5 (1... c5 {sharp} 2. ♘f3) 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n";
+pub const SCHOLAR: &str = "[White \"A </script> B\"]\n\n{Start} 1. e4 $1 {[%eval 9.99] old} e5 (1... c5 {sharp} 2. ♘f3) 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n";
 
-fn analyse(options: &[&str], text: &str) -> Finished {
+pub fn analyse(options: &[&str], text: &str) -> Finished {
     run(&[&["analyse", "--nodes", "8000", "-"], options].concat(), text)
 }
 
@@ -19,7 +22,10 @@ fn a_game_keeps_all_it_had_and_gains_marks_reasons_and_better_lines() {
         "{ Start } 1. e4 $1 { [%eval ",
         "] old }",
         "(1... c5 { sharp } 2. Nf3)",
-        "Nf6 $4 { [%eval #1] allows mate in 1 } (3... ",
+        "Nf6 $4 { [%eval #1] [%kouprey ",
+        "] allows mate in 1 with Qxf7#, which was already threatened } ({ [%kouprey ",
+        "] Better: } 3... ",
+        "] Refutation: } 3... Nf6 4. Qxf7#) 4. Qxf7#",
         "[BlackBlunders \"1\"]",
     ] {
         assert!(flat.contains(expected), "{expected} in {output}");
@@ -27,28 +33,6 @@ fn a_game_keeps_all_it_had_and_gains_marks_reasons_and_better_lines() {
     assert_eq!((output.matches("[%eval ").count(), output.contains("9.99")), (7, false));
     let (before, after) = (Game::from_pgn(SCHOLAR).unwrap(), Game::from_pgn(&output).unwrap());
     assert_eq!((after.fen(), after.tag("White")), (before.fen(), before.tag("White")));
-}
-
-#[test]
-fn reasons_name_the_piece_and_the_refutation() {
-    let last = |text| {
-        analyse(&["--format", "json"], text).json()[0]["moves"]
-            .as_array()
-            .unwrap()
-            .last()
-            .unwrap()
-            .clone()
-    };
-    let hangs = last("1. e4 e5 2. Nf3 Qh4");
-    assert_eq!(
-        (&hangs["mark"], &hangs["reason"]),
-        (&json!("??"), &json!("loses the queen to Nxh4"))
-    );
-    assert_eq!(last("[FEN \"7k/8/6K1/8/8/8/8/5Q2 w - -\"] Qf7")["reason"], "gives stalemate");
-    assert_eq!(last("1. f3 e5 2. g4 a6")["reason"], "misses mate in 1 with Qh4#");
-    for unmarked in ["[FEN \"7k/8/6K1/8/8/8/8/R7 w - -\"] Ra7", "1. e4 f5 2. Qh5+ g6", "1. e4 --"] {
-        assert!(last(unmarked)["mark"].is_null(), "{unmarked}");
-    }
 }
 
 #[test]

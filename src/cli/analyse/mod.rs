@@ -3,16 +3,17 @@
 mod print;
 mod tasks;
 
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 
 use super::{input, pipeline};
 use crate::review::Reviewer;
-use crate::{Engine, Limits};
+use crate::{Engine, Limits, Tablebases};
 use print::Printer;
 
 /// Annotate games, or search positions and score a test suite
@@ -38,6 +39,12 @@ pub struct Arguments {
     /// What to write on standard output
     #[arg(long, value_enum, default_value_t = Format::Pgn)]
     format: Format,
+    /// Sum up this player's games in JSON and HTML, or make puzzles of only this player's mistakes
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// Folders of Syzygy tablebases, parted as in the system's PATH
+    #[arg(long, value_name = "PATH")]
+    syzygy: Option<OsString>,
     /// Take only the Ith of every N games or positions, counting from 1
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = read_shard)]
     shard: (usize, usize),
@@ -56,6 +63,8 @@ enum Format {
     Json,
     /// One page that needs no other file
     Html,
+    /// The mistakes that have one clear answer, as PGN with FEN tags
+    Puzzles,
 }
 
 fn read_shard(text: &str) -> Result<(usize, usize), &'static str> {
@@ -67,10 +76,25 @@ fn read_shard(text: &str) -> Result<(usize, usize), &'static str> {
         .ok_or("give I/N, with I from 1 to N")
 }
 
+fn open_tablebases(paths: &OsStr) -> Result<Tablebases> {
+    let folders = std::env::split_paths(paths).filter(|path| !path.as_os_str().is_empty());
+    let (tablebases, complaints) = Tablebases::open(folders);
+    if !complaints.is_empty() {
+        bail!("--syzygy: {}", complaints.join("; "));
+    }
+    ensure!(tablebases.pieces() > 0, "--syzygy: there is no table in {}", paths.display());
+    Ok(tablebases)
+}
+
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { nodes, depth, movetime, .. } = arguments;
     let limits =
         Limits { nodes, depth, movetime: movetime.map(Duration::from_millis), ..Limits::default() };
+    ensure!(
+        arguments.player.is_none() || arguments.format != Format::Pgn,
+        "--player needs --format json, html or puzzles"
+    );
+    let tablebases = arguments.syzygy.as_deref().map(open_tablebases).transpose()?;
     input::keep_apart_from_output(&arguments.files)?;
     // Find out about a mistyped name now, not after hours on the files before it.
     for path in
@@ -81,8 +105,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 
     let worker = |_| {
         let mut engine = Engine::new().context("cannot start so many jobs")?;
+        let (arguments, tablebases) = (&arguments, tablebases.clone().unwrap_or_default());
         Ok(move |task: Result<tasks::Task>| {
-            task.map(|task| task.run(&mut Reviewer::new(&mut engine, limits)))
+            let mut reviewer = Reviewer::new(&mut engine, limits);
+            reviewer.tablebases = tablebases.clone();
+            task.map(|task| task.run(reviewer, arguments))
         })
     };
     let workers = (0..arguments.jobs.count()).map(worker).collect::<Result<_>>()?;

@@ -7,10 +7,10 @@ use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
-use super::tasks::{Subject, Task, Work};
+use super::tasks::{Stretch, Subject, Task, Work};
 use super::{Arguments, Format};
 use crate::cli::{count, progress};
-use crate::review::{Eval, Judgement, Review, Shown, Summary};
+use crate::review::{Eval, Judgement, Lesson, Review, Shown, Summary};
 use crate::web::report;
 use crate::{Epd, Game, Score, Severity, Verdict};
 
@@ -22,6 +22,11 @@ pub struct Printer<'a> {
     bar: ProgressBar,
     /// Of the game under way.
     judgements: Vec<Option<Judgement>>,
+    puzzles: Vec<Game>,
+    lesson: Option<Lesson>,
+    /// Those of the searches, each of which is given once.
+    warnings: Vec<String>,
+    puzzle_count: usize,
     done: usize,
     bad: usize,
     tests: usize,
@@ -37,6 +42,10 @@ impl<'a> Printer<'a> {
             arguments,
             bar: progress::counter(),
             judgements: Vec::new(),
+            puzzles: Vec::new(),
+            lesson: arguments.player.as_deref().map(Lesson::new),
+            warnings: Vec::new(),
+            puzzle_count: 0,
             done: 0,
             bad: 0,
             tests: 0,
@@ -44,9 +53,16 @@ impl<'a> Printer<'a> {
         })
     }
 
-    pub fn take(&mut self, Task { subject, work }: Task) -> Result<()> {
+    pub fn take(&mut self, Task { subject, work, warnings }: Task) -> Result<()> {
+        for warning in warnings {
+            if !self.warnings.contains(&warning) {
+                self.bar.suspend(|| writeln!(io::stderr(), "warning: {warning}"))?;
+                self.warnings.push(warning);
+            }
+        }
         let text = match work {
-            Work::Stretch(game, plies, judgements) => {
+            Work::Stretch(Stretch { game, plies, judgements, puzzles }) => {
+                self.puzzles.extend(puzzles);
                 self.judgements.extend(judgements);
                 self.bar.set_message(format!(
                     "{} done; half-move {} of {}",
@@ -90,15 +106,20 @@ impl<'a> Printer<'a> {
         plain: impl FnOnce() -> String,
         data: impl FnOnce() -> Option<Value>,
     ) -> String {
-        if self.arguments.format == Format::Pgn {
-            return plain();
+        match self.arguments.format {
+            Format::Pgn => return plain(),
+            Format::Puzzles => return String::new(),
+            Format::Json | Format::Html => {}
         }
         let Some(Value::Object(fields)) = data() else { return String::new() };
         let source =
             [("file".into(), json!(*subject.file)), ("game".into(), json!(subject.number))];
-        let object = Value::Object(source.into_iter().chain(fields).collect());
+        self.entry(&Value::Object(source.into_iter().chain(fields).collect()))
+    }
+
+    fn entry(&self, object: &Value) -> String {
         if self.arguments.format == Format::Html {
-            report::entry(&object)
+            report::entry(object)
         } else {
             format!("{object}\n")
         }
@@ -107,6 +128,13 @@ impl<'a> Printer<'a> {
     fn game(&mut self, subject: &Subject, game: &Game) -> String {
         let review = Review { game, judgements: std::mem::take(&mut self.judgements) };
         self.done += 1;
+        if let Some(lesson) = &mut self.lesson {
+            lesson.add(&review, &subject.file, subject.number);
+        }
+        if self.arguments.format == Format::Puzzles {
+            self.puzzle_count += self.puzzles.len();
+            return self.puzzles.drain(..).map(|puzzle| puzzle.pgn()).collect();
+        }
         self.choose(subject, || review.annotated().pgn(), || Some(json!(Summary::from(&review))))
     }
 
@@ -136,7 +164,18 @@ impl<'a> Printer<'a> {
     pub fn finish(self) -> Result<ExitCode> {
         self.bar.finish_and_clear();
         let is_whole = self.arguments.shard.1 == 1;
-        ensure!(self.done + self.bad > 0 || !is_whole, "there is no game or position in the input");
+        let wants_puzzles = self.arguments.format == Format::Puzzles;
+        let wanted = if wants_puzzles { "game" } else { "game or position" };
+        ensure!(self.done + self.bad > 0 || !is_whole, "there is no {wanted} in the input");
+        if let Some(lesson @ Lesson { name, games, .. }) = &self.lesson {
+            ensure!(*games > 0 || !is_whole, "--player: no game's White or Black tag is {name:?}");
+            if !wants_puzzles {
+                io::stdout().write_all(self.entry(&json!({ "player": lesson })).as_bytes())?;
+            }
+        }
+        if wants_puzzles {
+            writeln!(io::stderr(), "{}", count(self.puzzle_count, "puzzle"))?;
+        }
         if self.tests > 0 {
             writeln!(io::stderr(), "solved {} of {}", self.solved, self.tests)?;
         }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use indicatif::ProgressBar;
 
-use super::Arguments;
+use super::{Arguments, Format};
 use crate::cli::{input, noun};
-use crate::review::{Judgement, Reviewer};
+use crate::review::{Judgement, Reviewer, plays};
 use crate::{Batch, Content, Epd, Game, Problem, Record, RecordKind, Request, Verdict};
 
 /// A game, position or other stretch of the input.
@@ -23,30 +23,60 @@ pub struct Subject {
 pub struct Task {
     pub subject: Arc<Subject>,
     pub work: Work,
+    /// What went wrong in its searches.
+    pub warnings: Vec<String>,
 }
 
 /// What is to be done, with room for the result.
 pub enum Work {
-    Stretch(Arc<Game>, Range<usize>, Vec<Option<Judgement>>),
+    Stretch(Stretch),
     Position(Box<Epd>, Option<Verdict>),
     /// Text to pass through.
     Copy(String),
 }
 
+/// Some half-moves of a game.
+pub struct Stretch {
+    pub game: Arc<Game>,
+    pub plies: Range<usize>,
+    pub judgements: Vec<Option<Judgement>>,
+    pub puzzles: Vec<Game>,
+}
+
 impl Task {
-    pub fn run(mut self, reviewer: &mut Reviewer) -> Self {
+    pub fn run(mut self, mut reviewer: Reviewer, arguments: &Arguments) -> Self {
+        let wants_puzzles = arguments.format == Format::Puzzles;
         match &mut self.work {
-            Work::Stretch(game, plies, judgements) => {
+            Work::Stretch(stretch) if wants_puzzles => {
+                stretch.make_puzzles(&mut reviewer, arguments.player.as_deref())
+            }
+            Work::Stretch(Stretch { game, plies, judgements, .. }) => {
                 *judgements = reviewer.judge(game, plies.clone())
             }
-            Work::Position(epd, verdict) => {
+            Work::Position(epd, verdict) if !wants_puzzles => {
                 let request = Request::new(Game::from(&**epd).history(), reviewer.limits);
                 reviewer.engine.new_game();
-                *verdict = Some(reviewer.engine.search(request).wait());
+                *verdict = Some(reviewer.run(request));
             }
-            Work::Copy(_) => {}
+            Work::Position(..) | Work::Copy(_) => {}
         }
-        self
+        Self { warnings: reviewer.warnings, ..self }
+    }
+}
+
+impl Stretch {
+    /// From the mistakes of one player, or else of both sides.
+    fn make_puzzles(&mut self, reviewer: &mut Reviewer, player: Option<&str>) {
+        let Self { game, plies, puzzles, .. } = self;
+        let is_wanted = |&ply: &usize| {
+            player.is_none_or(|name| plays(name, game, game.plies()[ply].before.turn()))
+        };
+        if !plies.clone().any(|ply| is_wanted(&ply)) {
+            return;
+        }
+        let judged = plies.clone().zip(reviewer.judge(game, plies.clone()));
+        let wanted = judged.filter(|(ply, _)| is_wanted(ply));
+        puzzles.extend(wanted.filter_map(|(ply, it)| reviewer.puzzle(game, ply, &it?)));
     }
 }
 
@@ -91,9 +121,9 @@ impl Dealer {
                 let (work, problems) = plan(&record);
                 let (file, number) = (Arc::clone(&self.file), self.in_file);
                 let subject = Arc::new(Subject { file, noun, number, problems });
-                tasks.extend(
-                    work.into_iter().map(|work| Task { subject: Arc::clone(&subject), work }),
-                );
+                let task =
+                    |work| Task { subject: Arc::clone(&subject), work, warnings: Vec::new() };
+                tasks.extend(work.into_iter().map(task));
             }
         }
         tasks
@@ -106,7 +136,10 @@ fn plan(record: &Record) -> (Vec<Work>, Vec<Problem>) {
     let work = match entry.content {
         Content::Game(game) if is_sound => {
             let game = Arc::new(game);
-            let stretch = |plies| Work::Stretch(Arc::clone(&game), plies, Vec::new());
+            let stretch = |plies| {
+                let (judgements, puzzles) = (Vec::new(), Vec::new());
+                Work::Stretch(Stretch { game: Arc::clone(&game), plies, judgements, puzzles })
+            };
             Reviewer::stretches(&game).map(stretch).collect()
         }
         Content::Position(epd) => vec![Work::Position(epd.into(), None)],
