@@ -43,7 +43,7 @@ pub struct Arguments {
     #[arg(long, default_value_t = 8192, value_parser = value_parser!(u32).range(1..=1 << 20))]
     batch: u32,
     /// The highest learning rate
-    #[arg(long, default_value_t = 0.002, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.0007, value_parser = fraction)]
     rate: f32,
     /// Weight decay
     #[arg(long, default_value_t = 0.05, value_parser = fraction)]

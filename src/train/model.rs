@@ -7,6 +7,10 @@
 //! Members of a family differ from their shared board by a few inputs. So the board's rows are
 //! summed once on the way forward, and receive the members' summed gradient once on the way
 //! back, which is about a third of the work of treating each member alone.
+//!
+//! Members also share most of their error. Plain least squares would count that part once for each
+//! of them, and its noise would drown what their differences teach. So the gradient is that of
+//! generalised least squares, which discounts it.
 
 use bytemuck::{Pod, Zeroable};
 use fastrand::Rng;
@@ -22,6 +26,9 @@ use crate::nnue::layers::Weights;
 use crate::nnue::mixer::{Heads, Mixer};
 use crate::nnue::threats::{Scene, THREATS, ThreatChange};
 use crate::nnue::{Accumulator, ByHead, CENTIPAWNS_PER_LOGIT, Row, THREAT_WIDTH, WIDTH};
+
+/// About how strongly the errors of a family's members are correlated.
+const CORRELATION: f32 = 0.4;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -74,8 +81,9 @@ struct Trace {
     turn: Color,
     bucket: usize,
     heads: Heads,
-    /// Of the loss, by the network's output.
-    slope: f32,
+    /// The network's winning chances for the side to move, and how far above the label's they are.
+    guess: f32,
+    error: f32,
 }
 
 /// The summed squared error of some labels.
@@ -119,23 +127,31 @@ impl<'a> Student<'a> {
             trace.sum(cpu, weights, stage, &Scene::of(&board), Some((&shared, &self.shared)));
             (trace.turn, trace.bucket) = (member.turn, bucket);
             trace.heads = weights.heads(cpu, &trace.sums, member.turn, bucket);
-            let guess = sigmoid(weights.mixers[bucket].mix(&trace.heads));
-            let error = guess - chance(member.centipawns.into());
-            trace.slope = 2.0 * error * guess * (1.0 - guess);
-            sum += error * error;
+            trace.guess = sigmoid(weights.mixers[bucket].mix(&trace.heads));
+            trace.error = trace.guess - chance(member.centipawns.into());
+            sum += trace.error * trace.error;
         }
         Loss { sum: sum.into(), labels: self.count as u64 }
+    }
+
+    /// The part of the last family's errors that is discounted, from White's side.
+    #[inline(always)]
+    fn common_error(&self) -> f32 {
+        let errors = self.members[..self.count].iter().map(Trace::whites_error);
+        errors.sum::<f32>() * CORRELATION / (1.0 + (self.count as f32 - 1.0) * CORRELATION)
     }
 
     /// Adds the gradient of the family that has just gone forward.
     #[inline(always)]
     pub fn backward(&mut self, gradient: &mut Gradient) {
-        let traces = &self.members[..self.count];
+        let (traces, common) = (&self.members[..self.count], self.common_error());
         let mut head_slopes = [Heads::default(); MAX_MEMBERS];
         for (trace, head_slopes) in traces.iter().zip(&mut head_slopes) {
             let mixer = &self.model.weights.mixers[trace.bucket];
             let mixer_slopes = gradient.mixers[trace.bucket].as_mixer_mut();
-            *head_slopes = unmix(mixer, &trace.heads, trace.slope, mixer_slopes);
+            let error = (trace.error - common * trace.turn.sign() as f32) / (1.0 - CORRELATION);
+            let slope = 2.0 * error * trace.guess * (1.0 - trace.guess);
+            *head_slopes = unmix(mixer, &trace.heads, slope, mixer_slopes);
         }
         // One side at a time, so that its output weights stay in the fastest cache.
         for (at, shared) in self.shared.recipes.iter().enumerate() {
@@ -168,7 +184,12 @@ impl<'a> Student<'a> {
 impl Trace {
     fn blank() -> Self {
         let (recipes, sums, heads) = (Default::default(), Zeroable::zeroed(), Heads::default());
-        Self { recipes, sums, turn: Color::White, bucket: 0, heads, slope: 0.0 }
+        Self { recipes, sums, turn: Color::White, bucket: 0, heads, guess: 0.0, error: 0.0 }
+    }
+
+    #[inline(always)]
+    fn whites_error(&self) -> f32 {
+        self.error * self.turn.sign() as f32
     }
 
     /// Sums a board, from the shared one as far as each side's view allows.
@@ -289,7 +310,9 @@ mod tests {
         // The king's moves change its bucket, and one of them its mirroring.
         let start: Position = "r3k3/8/8/3p4/4P3/8/8/4K2R w Kq -".parse().unwrap();
         let label = |&mv| Label { position: start.after(mv), centipawns: 200 };
-        let labels: Vec<Label> = start.legal_moves().iter().map(label).collect();
+        let mut labels: Vec<Label> = start.legal_moves().iter().map(label).collect();
+        // With the other side to move, and against the family's common error.
+        labels.push(Label { position: start, centipawns: 200 });
         let mut bytes = Vec::new();
         write_family(&mut bytes, start.board(), &labels);
         let family = Family::read(&mut bytes.as_slice()).unwrap();
@@ -311,7 +334,10 @@ mod tests {
         let mut check = |slope: f32, size: f32, nudge: &dyn Fn(&mut Weights, f32)| {
             let [above, below, _] = [size, -2.0 * size, size].map(|change| {
                 nudge(&mut model.weights, change);
-                Student::new(&model, stage, 1).forward(Cpu::best(), &family).sum as f32
+                let mut student = Student::new(&model, stage, 1);
+                let squares = student.forward(Cpu::best(), &family).sum as f32;
+                let total: f32 = student.members.iter().map(Trace::whites_error).sum();
+                (squares - total * student.common_error()) / (1.0 - CORRELATION)
             });
             let measured = (above - below) / (2.0 * size);
             assert!((measured / slope - 1.0).abs() < 0.05, "{measured} against {slope}");

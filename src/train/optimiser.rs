@@ -18,6 +18,9 @@ const MEAN_MEMORY: f32 = 0.9;
 const SQUARE_MEMORY: f32 = 0.999;
 /// A row's own part has less data behind it than its group's, so it decays this many times as fast.
 const OWN_DECAY: f32 = 3.0;
+/// The heads and mixers see every label, so their gradients are less noisy than the inputs', and
+/// they learn this many times as fast.
+const OUTPUT_HASTE: f32 = 3.0;
 /// Steps of a 16-bit gradient for a slope of 1 through a column's typical output weight.
 const RESOLUTION: f32 = 1024.0;
 /// Every output bucket's rows, by side and head.
@@ -103,6 +106,7 @@ impl Optimiser {
             gradients.iter().for_each(|part| add(&mut mean, &pick(part).0, per_label));
             mean
         };
+        let pace = Pace { rate: pace.rate * OUTPUT_HASTE, ..pace };
         for (row, learner) in self.outputs.iter_mut().enumerate() {
             adam(learner, &mean(&|part| &flat(&part.outputs)[row]), pace, OUTPUT_LIMIT);
         }
