@@ -2,23 +2,25 @@
 
 use super::features::{PieceChange, Stage, View};
 use super::layers::Weights;
-use super::threats::{Scene, ThreatChange};
-use super::{Accumulator, Network, Row, THREAT_WIDTH, UNITS_PER_LOGIT, WIDTH};
+use super::threats::Scene;
+use super::{Accumulator, Network, Row, UNITS_PER_LOGIT, WIDTH};
 use crate::chess::{Board, Color, Piece, Played, Position, Role};
 use crate::cpu::Cpu;
 use crate::score::MAX_PLY;
 
 /// No score is larger, whatever the weights.
 const LARGEST: i32 = 1 << 16;
+/// A place after the last ply, which keeps an empty board and sums of zero.
+const BLANK: usize = MAX_PLY + 1;
 
 /// The network's view of a line of play.
 pub struct Evaluator {
     network: Network,
     /// For each ply and side.
-    sums: Box<[[Accumulator; 2]; MAX_PLY + 1]>,
+    sums: Box<[[Accumulator; 2]; BLANK + 1]>,
     plies: [Ply; MAX_PLY + 1],
     /// For each ply, whose threats are in `sums`. That may be a position of an earlier line.
-    summed: Box<[Summed; MAX_PLY + 1]>,
+    summed: Box<[Summed; BLANK + 1]>,
     top: usize,
     /// The refresh cache, or Finny table: for each stage and view, the last board that was summed
     /// in it. When a king changes its view, the differences from that board are far fewer than the
@@ -34,13 +36,14 @@ struct Ply {
     played: Option<Played>,
     /// For each side, the stage in which its pieces have been summed.
     pieces: [Option<Stage>; 2],
+    has_threats: bool,
 }
 
 #[derive(Clone, Copy)]
 struct Summed {
     scene: Scene,
-    /// Which weights each side's sum is of: the stage, and the side's flip.
-    weights: [(Stage, u16); 2],
+    /// Which weights the sums are of: the stage, and each side's flip.
+    weights: (Stage, [u16; 2]),
 }
 
 #[derive(Clone)]
@@ -91,20 +94,30 @@ impl Evaluator {
             #[inline(always)]
             || {
                 let (stage, bucket) = Stage::and_bucket(position.board());
-                let view = |side| View::new(stage, side, position.king(side));
-                let views = [view(Color::White), view(Color::Black)];
                 for side in Color::ALL {
-                    self.update_pieces(cpu, position.board(), stage, side, views[side.index()]);
+                    let view = View::new(stage, side, position.king(side));
+                    self.update_pieces(cpu, position.board(), stage, side, view);
                 }
-                if self.network.sees_threats {
-                    self.update_threats(cpu, position.board(), stage, views);
-                }
+                self.anticipate(cpu, position);
                 let weights = self.network.stage(stage);
                 let heads = weights.heads(cpu, &self.sums[self.top], position.turn(), bucket);
                 let logit = weights.mixers[bucket].mix(&heads);
                 ((logit * UNITS_PER_LOGIT) as i32).clamp(-LARGEST, LARGEST)
             },
         )
+    }
+
+    /// Does part of the work of [`Evaluator::evaluate`] now, for a caller that would otherwise be
+    /// waiting for memory.
+    #[inline(always)]
+    pub fn anticipate(&mut self, cpu: Cpu, position: &Position) {
+        if self.network.sees_threats && !self.plies[self.top].has_threats {
+            self.plies[self.top].has_threats = true;
+            cpu.run(
+                #[inline(always)]
+                || self.update_threats(cpu, position),
+            );
+        }
     }
 
     /// Sums one side's pieces, move by move from the nearest earlier ply in the same view.
@@ -154,38 +167,22 @@ impl Evaluator {
     /// the nearest, but the search often takes its score from the hash table and never asks for
     /// its sums. The last position at this ply, usually a sibling, then serves instead.
     #[inline(always)]
-    fn update_threats(&mut self, cpu: Cpu, board: &Board, stage: Stage, views: [View; 2]) {
-        let weights = [(stage, views[0].threat_flip()), (stage, views[1].threat_flip())];
-        let (top, now) = (self.top, Summed { scene: Scene::of(board), weights });
-        let distance = |ply: usize| self.summed[ply].distance(&now);
-        let parent = top.saturating_sub(1);
-        let base = if distance(parent) <= distance(top) { parent } else { top };
-        let (before, mut change) = (&self.summed[base], ThreatChange::default());
-        let mut listed = None;
-        for (at, view) in views.into_iter().enumerate() {
-            let is_usable = before.weights[at] == weights[at];
-            if listed.replace(is_usable) != Some(is_usable) {
-                now.scene.changes_since(
-                    if is_usable { &before.scene } else { &Scene::EMPTY },
-                    &mut change,
-                );
-            }
-            let start = *if is_usable { &self.sums[base][at].threats } else { &[0; THREAT_WIDTH] };
-            let sum = &mut self.sums[top][at].threats;
-            self.network.stage(stage).sum_threats(cpu, view, &start, &change, sum);
-        }
-        self.summed[top] = now;
-    }
-}
-
-impl Summed {
-    /// Roughly the work of getting from one to the other, in squares that differ.
-    #[inline(always)]
-    fn distance(&self, other: &Self) -> usize {
-        /// Summing one side's threats from nothing takes about as long as this many squares.
-        const AFRESH: usize = 6;
-        let afresh = |at: usize| usize::from(self.weights[at] != other.weights[at]);
-        self.scene.board.differences(&other.scene.board).len() + AFRESH * (afresh(0) + afresh(1))
+    fn update_threats(&mut self, cpu: Cpu, position: &Position) {
+        let (board, top) = (position.board(), self.top);
+        let (stage, _) = Stage::and_bucket(board);
+        let flip = |side| View::new(stage, side, position.king(side)).threat_flip();
+        let flips = [flip(Color::White), flip(Color::Black)];
+        let distance = |ply: usize| {
+            let Summed { scene, weights } = &self.summed[ply];
+            let squares = scene.board.differences(board).len();
+            (if *weights == (stage, flips) { squares } else { usize::MAX }, ply)
+        };
+        let (squares, nearest) = distance(top.saturating_sub(1)).min(distance(top));
+        let base = if squares == usize::MAX { BLANK } else { nearest };
+        let scene = Scene::of(board);
+        let (scenes, plies) = ([&self.summed[base].scene, &scene], [base, top]);
+        self.network.stage(stage).follow_threats(cpu, flips, scenes, &mut self.sums[..], plies);
+        self.summed[top] = Summed { scene, weights: (stage, flips) };
     }
 }
 
@@ -242,10 +239,9 @@ mod tests {
         let (weights, view) = (network.stage(stage), View::new(stage, side, position.king(side)));
         let pieces = board.pieces_on(board.occupied()).map(|(at, piece)| view.input(piece, at));
         let pieces: Vec<_> = pieces.chain([view.bias()]).map(|row| &weights.pieces[row]).collect();
-        let mut all = ThreatChange::default();
-        Scene::of(board).changes_since(&Scene::EMPTY, &mut all);
-        let threats =
-            all.added.iter().map(|&row| &weights.threats[usize::from(row ^ view.threat_flip())]);
+        let scene = Scene::of(board);
+        let all = scene.without(Cpu::best(), &Scene::EMPTY);
+        let threats = all.map(|row| &weights.threats[usize::from(row ^ view.threat_flip())]);
         Accumulator {
             pieces: std::array::from_fn(|at| pieces.iter().map(|row| i16::from(row[at])).sum()),
             threats: std::array::from_fn(|at| threats.clone().map(|row| i16::from(row[at])).sum()),

@@ -1,4 +1,4 @@
-//! The sums of products that need vector instructions by name.
+//! The few steps that need vector instructions by name.
 //!
 //! The heads are written once, in a vocabulary of vector operations that each instruction set
 //! supplies. All arithmetic is on whole numbers and wraps, so every copy gives the same bits.
@@ -58,18 +58,22 @@ macro_rules! kernel {
                 let load = |row: &[i16], at: usize| -> $vector {
                     bytemuck::cast(row.as_chunks::<{ 2 * $lanes }>().0[at])
                 };
-                for at in 0..WIDTH / (2 * $lanes) {
-                    for side in 0..2 {
-                        let mut value = load(&values[side].pieces, at);
-                        if at < THREAT_WIDTH / (2 * $lanes) {
-                            value = $add(value, load(&values[side].threats, at));
-                        }
-                        let value = $min($max(value, zero), one);
-                        let square = $multiply(value, value);
-                        for head in 0..HEADS {
-                            let weight = load(&weights[side][head], at);
-                            sums[side][head] = $add_products(sums[side][head], square, weight);
-                        }
+                let mut weigh = |side: usize, at: usize, value: $vector| {
+                    let value = $min($max(value, zero), one);
+                    let square = $multiply(value, value);
+                    for head in 0..HEADS {
+                        let weight = load(&weights[side][head], at);
+                        sums[side][head] = $add_products(sums[side][head], square, weight);
+                    }
+                };
+                for at in 0..THREAT_WIDTH / (2 * $lanes) {
+                    for (side, Accumulator { pieces, threats }) in values.into_iter().enumerate() {
+                        weigh(side, at, $add(load(pieces, at), load(threats, at)));
+                    }
+                }
+                for at in THREAT_WIDTH / (2 * $lanes)..WIDTH / (2 * $lanes) {
+                    for (side, Accumulator { pieces, .. }) in values.into_iter().enumerate() {
+                        weigh(side, at, load(pieces, at));
                     }
                 }
                 // Adding neighbours twice leaves the four heads in every 128 bits.
@@ -113,6 +117,21 @@ kernel! {
     vdupq_n_s16, vaddq_s16, vminq_s16, vmaxq_s16, vmulq_s16,
     |sum, a, b| vmlal_high_s16(vmlal_s16(sum, vget_low_s16(a), vget_low_s16(b)), a, b),
     vpaddq_s32
+}
+
+/// A bit for each number that is not zero.
+#[inline(always)]
+pub fn nonzero_lanes(cpu: Cpu, lanes: &[u64; 16]) -> u32 {
+    match cpu.isa() {
+        // SAFETY: a `Cpu` names only an instruction set that was detected.
+        #[cfg(target_arch = "x86_64")]
+        Isa::Avx512 => unsafe {
+            use std::arch::x86_64::_mm512_test_epi64_mask as test;
+            let [low, high] = bytemuck::cast(*lanes);
+            u32::from(test(low, low)) | u32::from(test(high, high)) << 8
+        },
+        _ => (0..16).fold(0, |bits, at| bits | u32::from(lanes[at] != 0) << at),
+    }
 }
 
 /// The weights from four neighbouring inputs to each of 16 outputs.
@@ -200,6 +219,16 @@ mod tests {
             for cpu in Cpu::supported() {
                 assert_eq!(weighed_squares(cpu, values.each_ref(), &weights), exact, "{cpu:?}");
             }
+        }
+    }
+
+    #[test]
+    fn each_lane_that_is_not_zero_sets_its_bit() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for cpu in Cpu::supported().repeat(50) {
+            let bits = u32::from(rng.u16(..));
+            let lanes = std::array::from_fn(|at| u64::from(bits >> at & 1) << rng.u8(..64));
+            assert_eq!(nonzero_lanes(cpu, &lanes), bits, "{cpu:?}");
         }
     }
 

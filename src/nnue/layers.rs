@@ -1,8 +1,8 @@
 //! The network's layers, as playing and training both run them.
 
-use super::features::{Change, INPUTS, KING_BUCKETS, OUTPUT_BUCKETS, PieceChange, View};
+use super::features::{Change, INPUTS, KING_BUCKETS, OUTPUT_BUCKETS, PieceChange};
 use super::mixer::{Heads, Mixer};
-use super::threats::{THREATS, ThreatChange};
+use super::threats::{Scene, THREATS};
 use super::{Accumulator, ByHead, HEADS, INPUT_ONE, OUTPUT_ONE, Row, THREAT_WIDTH, WIDTH, kernels};
 use crate::chess::Color;
 use crate::cpu::{Cpu, Isa};
@@ -26,16 +26,52 @@ impl Weights {
         change.apply(cpu, &self.pieces, 0, start, sum);
     }
 
+    /// Makes both sides' threats in `sums[to]` those in `sums[from]`, changed as the scene has.
     #[inline(always)]
-    pub fn sum_threats(
+    pub fn follow_threats(
         &self,
         cpu: Cpu,
-        view: View,
-        start: &[i16; THREAT_WIDTH],
-        change: &ThreatChange,
-        sum: &mut [i16; THREAT_WIDTH],
+        flips: [u16; 2],
+        scenes: [&Scene; 2],
+        sums: &mut [[Accumulator; 2]],
+        plies: [usize; 2],
     ) {
-        change.apply(cpu, &self.threats, view.threat_flip(), start, sum);
+        // As much of each side's sum at a time as the registers hold.
+        match cpu.isa() {
+            #[cfg(target_arch = "x86_64")]
+            Isa::Avx512 => self.follow_by_tiles::<384>(cpu, flips, scenes, sums, plies),
+            Isa::Portable => self.follow_by_tiles::<48>(cpu, flips, scenes, sums, plies),
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            _ => self.follow_by_tiles::<96>(cpu, flips, scenes, sums, plies),
+        }
+    }
+
+    /// Finding the next threat overlaps with adding the last one's rows, so it costs little.
+    #[inline(always)]
+    fn follow_by_tiles<const TILE: usize>(
+        &self,
+        cpu: Cpu,
+        flips: [u16; 2],
+        [before, after]: [&Scene; 2],
+        sums: &mut [[Accumulator; 2]],
+        [from, to]: [usize; 2],
+    ) {
+        let (come, gone) = (after.without(cpu, before), before.without(cpu, after));
+        for nth in 0..THREAT_WIDTH / TILE {
+            let tile = |row: u16| &self.threats[usize::from(row)].as_chunks::<TILE>().0[nth];
+            let mut white = sums[from][0].threats.as_chunks::<TILE>().0[nth];
+            let mut black = sums[from][1].threats.as_chunks::<TILE>().0[nth];
+            for threat in come.clone() {
+                fold_in(&mut white, tile(threat ^ flips[0]), i16::wrapping_add);
+                fold_in(&mut black, tile(threat ^ flips[1]), i16::wrapping_add);
+            }
+            for threat in gone.clone() {
+                fold_in(&mut white, tile(threat ^ flips[0]), i16::wrapping_sub);
+                fold_in(&mut black, tile(threat ^ flips[1]), i16::wrapping_sub);
+            }
+            sums[to][0].threats.as_chunks_mut().0[nth] = white;
+            sums[to][1].threats.as_chunks_mut().0[nth] = black;
+        }
     }
 
     /// What the mixer is given for White's and Black's sums.
@@ -100,11 +136,23 @@ impl<const MOST: usize> Change<MOST> {
         let tile = |row: u16| &rows[usize::from(row ^ flip)].as_chunks::<TILE>().0[nth];
         let mut values = start.as_chunks::<TILE>().0[nth];
         for &row in &self.added {
-            values.iter_mut().zip(tile(row)).for_each(|(x, &w)| *x = x.wrapping_add(w.into()));
+            fold_in(&mut values, tile(row), i16::wrapping_add);
         }
         for &row in &self.removed {
-            values.iter_mut().zip(tile(row)).for_each(|(x, &w)| *x = x.wrapping_sub(w.into()));
+            fold_in(&mut values, tile(row), i16::wrapping_sub);
         }
         values
     }
+}
+
+#[inline(always)]
+fn fold_in<W: Copy + Into<i16>, const N: usize>(
+    values: &mut [i16; N],
+    row: &[W; N],
+    operation: impl Fn(i16, i16) -> i16,
+) {
+    values
+        .iter_mut()
+        .zip(row)
+        .for_each(|(value, &weight)| *value = operation(*value, weight.into()));
 }

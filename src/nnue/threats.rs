@@ -5,18 +5,19 @@
 //! stands, so a whole board's threats are twelve sets of squares. Those are worked out with no
 //! branch, and comparing them with an earlier board's gives the few that have changed.
 
-use arrayvec::ArrayVec;
+use std::num::NonZero;
 
-use super::features::Change;
+use super::kernels::nonzero_lanes;
 use crate::chess::{Board, Color, Piece, Role, Square, SquareSet, attacks};
+use crate::cpu::Cpu;
 
 /// By the attacker's role, the victim's role, their two colours and the square. Kings are never
 /// victims, so their place stands for an empty square beside one.
 pub const THREATS: usize = Piece::COUNT * Piece::COUNT * 64;
 
 /// The number of the threat on a1, by the attacker and then the victim, or last for none.
-static FIRST_NUMBER: [[u16; Piece::COUNT + 1]; Piece::COUNT] = {
-    let (mut numbers, mut case) = ([[0; Piece::COUNT + 1]; Piece::COUNT], 0);
+static FIRST_NUMBER: [[u16; 16]; 16] = {
+    let (mut numbers, mut case) = ([[0; _]; _], 0);
     while case < Piece::COUNT * (Piece::COUNT + 1) {
         let (attacker, found) = (case % Piece::COUNT, case / Piece::COUNT);
         let enemy_king = Piece::new(Color::ALL[1 - attacker % 2], Role::King).index();
@@ -28,22 +29,29 @@ static FIRST_NUMBER: [[u16; Piece::COUNT + 1]; Piece::COUNT] = {
     numbers
 };
 
-/// On the strangest board, each kind of piece bears on each square.
-const MOST: usize = Piece::COUNT * 64;
-
-/// Threats by their numbers.
-pub type ThreatChange = Change<MOST>;
+/// Squares by the attacking piece, with room to spare so that they fill whole vectors.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Targets([u64; 16]);
 
 /// A board with its threats.
 #[derive(Clone, Copy)]
 pub struct Scene {
     pub board: Board,
-    /// By the attacking piece.
-    targets: [SquareSet; Piece::COUNT],
+    targets: Targets,
+}
+
+/// The numbers of some of a board's threats.
+#[derive(Clone)]
+pub struct Threats<'a> {
+    board: &'a Board,
+    targets: Targets,
+    /// A bit for each attacker that has targets left.
+    attackers: u32,
 }
 
 impl Scene {
-    pub const EMPTY: Self = Self { board: Board::empty(), targets: [SquareSet::EMPTY; 12] };
+    pub const EMPTY: Self = Self { board: Board::empty(), targets: Targets([0; _]) };
 
     #[inline(always)]
     pub fn of(board: &Board) -> Self {
@@ -53,7 +61,7 @@ impl Scene {
             #[inline(always)]
             |side| board.king(side).map_or(SquareSet::EMPTY, attacks::king),
         );
-        let mut targets = [SquareSet::EMPTY; Piece::COUNT];
+        let mut targets = Targets([0; _]);
         for side in Color::ALL {
             let at = side.index();
             let of_note = (board.occupied() | near_king[1 - at]) & !kings;
@@ -65,44 +73,39 @@ impl Scene {
                 SquareSet(sliders[2 + at] | sliders[6 + at]),
                 near_king[at],
             ];
-            for role in 0..6 {
-                targets[2 * role + at] = by_role[role] & of_note;
+            for (role, attacked) in by_role.into_iter().enumerate() {
+                targets.0[2 * role + at] = (attacked & of_note).0;
             }
         }
         Self { board: *board, targets }
     }
 
-    /// Makes `change` the threats that have come and gone since `before`.
+    /// The threats that are here and not in `other`.
     #[inline(always)]
-    pub fn changes_since(&self, before: &Self, change: &mut ThreatChange) {
-        change.clear();
+    pub fn without(&self, cpu: Cpu, other: &Self) -> Threats<'_> {
         // A threat is also another one if its victim is.
-        let same_victim = !before.board.differences(&self.board);
-        let (mut come, mut gone) = (self.targets, before.targets);
-        for at in 0..Piece::COUNT {
-            let kept = come[at] & gone[at] & same_victim;
-            (come[at], gone[at]) = (come[at] ^ kept, gone[at] ^ kept);
+        let same_victim = !self.board.differences(&other.board).0;
+        let mut targets = self.targets;
+        for at in 0..targets.0.len() {
+            targets.0[at] &= !(other.targets.0[at] & same_victim);
         }
-        self.list(come, &mut change.added);
-        before.list(gone, &mut change.removed);
+        Threats { board: &self.board, attackers: nonzero_lanes(cpu, &targets.0), targets }
     }
+}
 
-    /// One loop for all the sets, since a loop for each would often be mispredicted.
+impl Iterator for Threats<'_> {
+    type Item = u16;
+
+    /// It has no loop over the attackers, since that would often be mispredicted.
     #[inline(always)]
-    fn list(&self, mut sets: [SquareSet; Piece::COUNT], list: &mut ArrayVec<u16, MOST>) {
-        let mut left = 0_u32;
-        for (at, set) in sets.iter().enumerate() {
-            left |= u32::from(!set.is_empty()) << at;
-        }
-        while left != 0 {
-            let attacker = left.trailing_zeros() as usize;
-            let set = &mut sets[attacker].0;
-            let square = Square::from_index(set.trailing_zeros() as usize);
-            *set &= *set - 1;
-            left &= left - u32::from(*set == 0);
-            let victim = self.board[square].map_or(Piece::COUNT, Piece::index);
-            list.push(FIRST_NUMBER[attacker][victim] | square.index() as u16);
-        }
+    fn next(&mut self) -> Option<u16> {
+        let attacker = NonZero::new(self.attackers)?.trailing_zeros() as usize;
+        let set = &mut self.targets.0[attacker % 16];
+        let square = Square::from_index(set.trailing_zeros() as usize);
+        *set &= *set - 1;
+        self.attackers &= self.attackers - u32::from(*set == 0);
+        let victim = self.board[square].map_or(Piece::COUNT, Piece::index);
+        Some(FIRST_NUMBER[attacker % 16][victim] | square.index() as u16)
     }
 }
 
@@ -172,15 +175,14 @@ mod tests {
 
     #[test]
     fn the_changes_lead_from_one_boards_threats_to_the_nexts() {
-        let (mut rng, mut change) = (fastrand::Rng::with_seed(4), ThreatChange::default());
+        let mut rng = fastrand::Rng::with_seed(4);
         let (mut before, mut threats) = (Scene::EMPTY, BTreeSet::new());
-        for _ in 0..20 {
+        for cpu in Cpu::supported().repeat(7) {
             let mut position = Position::chess960(rng.u32(..));
             for _ in 0..150 {
                 let scene = Scene::of(position.board());
-                scene.changes_since(&before, &mut change);
-                assert!(change.removed.iter().all(|threat| threats.remove(threat)));
-                assert!(change.added.iter().all(|&threat| threats.insert(threat)));
+                assert!(before.without(cpu, &scene).all(|threat| threats.remove(&threat)));
+                assert!(scene.without(cpu, &before).all(|threat| threats.insert(threat)));
                 assert_eq!(threats, walked(&position), "{}", position.fen());
                 before = scene;
                 position =

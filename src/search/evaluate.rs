@@ -51,6 +51,15 @@ impl Searcher<'_> {
         raw_eval(self.evaluator, self.cpu, position)
     }
 
+    /// For a position that is unlikely to be in the hash table: starts on its evaluation while the
+    /// table's entry is still on its way from memory.
+    #[inline(always)]
+    pub fn anticipate(&mut self, position: &Position) {
+        if !position.in_check() {
+            self.evaluator.anticipate(self.cpu, position);
+        }
+    }
+
     /// The evaluation, faded and corrected, and that correction.
     #[inline(always)]
     pub fn corrected(&mut self, position: &Position, raw: i32) -> (Score, i32) {

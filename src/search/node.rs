@@ -264,6 +264,12 @@ impl Searcher<'_> {
             }
             self.frame(0).tried = number;
             self.enter(position, mv, &mut child);
+            if let Some(next) = picker.upcoming_quiet() {
+                self.memory.table.prefetch(position, next);
+            }
+            if node.entry.result.is_none() {
+                self.anticipate(&child);
+            }
             let score = self.search_child::<PV>(
                 node,
                 candidate,

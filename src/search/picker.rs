@@ -25,6 +25,9 @@ enum Stage {
 struct Ranked(i32);
 
 impl Ranked {
+    const HIGHEST: Self = Self(i32::MAX);
+    const PADDING: Self = Self(i32::MIN);
+
     #[inline(always)]
     fn new(mv: Move, score: i32) -> Self {
         // Scores stay within ±2¹⁷, and their last two bits do not matter.
@@ -42,22 +45,32 @@ impl Ranked {
     }
 }
 
+/// The moves of a stage are compared this many at a time, as one vector.
+const LANES: usize = 16;
+
+type Moves = ArrayVec<Ranked, { MAX_MOVES + LANES }>;
+
 /// Room for a node's moves. It is apart from the picker so that building one copies nothing.
-pub struct MoveBuffer(ArrayVec<Ranked, MAX_MOVES>);
+pub struct MoveBuffer {
+    /// The moves of the stage, then padding.
+    moves: Moves,
+    /// The captures put off as bad.
+    put_off: ArrayVec<Ranked, MAX_MOVES>,
+}
 
 impl MoveBuffer {
     #[inline(always)]
     pub fn new() -> Self {
-        Self(ArrayVec::new())
+        Self { moves: ArrayVec::new(), put_off: ArrayVec::new() }
     }
 }
 
 pub struct Picker<'a> {
     stage: Stage,
     table_move: Option<Move>,
-    /// The captures put off as bad, then the moves still to hand out in this stage.
-    moves: &'a mut ArrayVec<Ranked, MAX_MOVES>,
-    put_off: usize,
+    buffer: &'a mut MoveBuffer,
+    /// The best of the stage's moves that are still to come.
+    upcoming: Ranked,
     bad_given: usize,
     /// Whether captures that lose their exchange wait until after the quiet moves.
     sifts: bool,
@@ -71,8 +84,8 @@ impl<'a> Picker<'a> {
         Self {
             stage: Stage::TableMove,
             table_move,
-            moves: &mut buffer.0,
-            put_off: 0,
+            buffer,
+            upcoming: Ranked::PADDING,
             bad_given: 0,
             sifts: true,
             wants_quiets: true,
@@ -109,8 +122,9 @@ impl<'a> Picker<'a> {
             self.stage = Stage::GoodNoisy;
             cpu.run(
                 #[inline(always)]
-                || list_noisy(self.moves, statistics, context),
+                || list_noisy(&mut self.buffer.moves, statistics, context),
             );
+            self.upcoming = self.best_below(Ranked::HIGHEST);
         }
         if self.stage == Stage::GoodNoisy {
             while let Some(best) = self.take_best() {
@@ -118,17 +132,16 @@ impl<'a> Picker<'a> {
                 if !self.sifts || context.position.exchange_gains(best.mv()?, -best.score() / 48) {
                     return best.mv();
                 }
-                self.moves.push(best);
-                let last = self.moves.len() - 1;
-                self.moves.swap(self.put_off, last);
-                self.put_off += 1;
+                self.buffer.put_off.push(best);
             }
             self.stage = Stage::Quiet;
             if self.wants_quiets {
+                self.buffer.moves.clear();
                 cpu.run(
                     #[inline(always)]
-                    || list_quiet(self.moves, statistics, context, threats),
+                    || list_quiet(&mut self.buffer.moves, statistics, context, threats),
                 );
+                self.upcoming = self.best_below(Ranked::HIGHEST);
             }
         }
         if self.stage == Stage::Quiet {
@@ -140,31 +153,42 @@ impl<'a> Picker<'a> {
             self.stage = Stage::BadNoisy;
         }
         self.bad_given += 1;
-        self.moves[..self.put_off].get(self.bad_given - 1)?.mv()
+        self.buffer.put_off.get(self.bad_given - 1)?.mv()
     }
 
-    /// Finding the best each time is cheaper than sorting moves that will never be tried.
+    /// While quiet moves are being handed out, the next of them.
+    #[inline(always)]
+    pub fn upcoming_quiet(&self) -> Option<Move> {
+        self.upcoming.mv().filter(|_| self.stage == Stage::Quiet && self.wants_quiets)
+    }
+
     #[inline(always)]
     fn take_best(&mut self) -> Option<Ranked> {
         loop {
-            let mut best = i64::MIN;
-            for (at, ranked) in self.moves.iter().enumerate().skip(self.put_off) {
-                best = best.max(i64::from(ranked.0) << 32 | at as i64);
-            }
-            let best = (best != i64::MIN).then(|| self.moves.swap_remove(best as u32 as usize))?;
-            if best.mv() != self.table_move {
+            let (best, mv) = (self.upcoming, self.upcoming.mv()?);
+            self.upcoming = self.best_below(best);
+            if Some(mv) != self.table_move {
                 return Some(best);
             }
         }
     }
+
+    /// Finding the best each time is cheaper than sorting moves that will never be tried.
+    #[inline(always)]
+    fn best_below(&self, limit: Ranked) -> Ranked {
+        const NONE: i32 = Ranked::PADDING.0;
+        let mut best = [NONE; LANES];
+        for chunk in self.buffer.moves.as_chunks::<LANES>().0 {
+            for (best, ranked) in best.iter_mut().zip(chunk) {
+                *best = (*best).max(if ranked.0 < limit.0 { ranked.0 } else { NONE });
+            }
+        }
+        Ranked(best.into_iter().fold(NONE, i32::max))
+    }
 }
 
 #[inline(always)]
-fn list_noisy(
-    moves: &mut ArrayVec<Ranked, MAX_MOVES>,
-    statistics: &MoveStatistics,
-    context: &Context,
-) {
+fn list_noisy(moves: &mut Moves, statistics: &MoveStatistics, context: &Context) {
     let position = context.position;
     position.generate(
         Filter::NOISY,
@@ -174,23 +198,24 @@ fn list_noisy(
         ),
     );
     obey(context.rules, moves);
-    for ranked in moves {
+    for ranked in moves.iter_mut() {
         let Some(mv) = ranked.mv() else { continue };
         let queening =
             if mv.promotion() == Some(Role::Queen) { exchange_value(Role::Queen) } else { 0 };
         let gain = position.captured_role(mv).map_or(0, exchange_value) + queening;
         *ranked = Ranked::new(mv, 12 * gain + statistics.noisy(context, mv));
     }
+    pad(moves);
 }
 
 #[inline(always)]
 fn list_quiet(
-    moves: &mut ArrayVec<Ranked, MAX_MOVES>,
+    moves: &mut Moves,
     statistics: &MoveStatistics,
     context: &Context,
     threats: &Threats,
 ) {
-    let (position, first) = (context.position, moves.len());
+    let position = context.position;
     statistics.prefetch_quiet(context);
     position.generate(
         Filter::QUIET,
@@ -200,8 +225,9 @@ fn list_quiet(
         ),
     );
     obey(context.rules, moves);
-    let checks = checking_squares(position);
-    for ranked in &mut moves[first..] {
+    // Or the compiler picks among the six sets by a jump, which is often mispredicted.
+    let checks = std::hint::black_box(checking_squares(position));
+    for ranked in moves.iter_mut() {
         let Some(mv) = ranked.mv() else { continue };
         let role = position.mover(mv).role();
         let safe_check = checks[role.index()].contains(mv.to())
@@ -210,14 +236,23 @@ fn list_quiet(
             check_order() * i32::from(safe_check) + escape_order() * threats.escape(role, mv);
         *ranked = Ranked::new(mv, statistics.quiet_order(context, mv) + hints);
     }
+    pad(moves);
+}
+
+/// Fills the last vector.
+#[inline(always)]
+fn pad(moves: &mut Moves) {
+    let len = moves.len().next_multiple_of(LANES);
+    let _ = moves.try_extend_from_slice(&[Ranked::PADDING; LANES]);
+    moves.truncate(len);
 }
 
 /// Drops the moves that house rules forbid. The ordinary search pays one test for a whole list.
 #[inline(always)]
-fn obey(rules: HouseRules, moves: &mut ArrayVec<Ranked, MAX_MOVES>) {
+fn obey(rules: HouseRules, moves: &mut Moves) {
     #[cold]
     #[inline(never)]
-    fn sift(rules: HouseRules, moves: &mut ArrayVec<Ranked, MAX_MOVES>) {
+    fn sift(rules: HouseRules, moves: &mut Moves) {
         moves.retain(|ranked| ranked.mv().is_some_and(|mv| rules.allow(mv)));
     }
     if !rules.are_usual() {

@@ -137,6 +137,9 @@ impl Searcher<'_> {
             }
             let mut child = *position;
             self.enter(position, mv, &mut child);
+            if table_move.is_none() {
+                self.anticipate(&child);
+            }
             let score = -self.quiesce::<PV>(&child, -beta, -alpha)?;
             self.leave();
 

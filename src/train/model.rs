@@ -17,14 +17,14 @@ use fastrand::Rng;
 
 use super::samples::{Family, MAX_MEMBERS};
 use super::slopes::{differentiate, unmix};
-use crate::chess::{Board, Color};
+use crate::chess::{Board, Color, Piece};
 use crate::cpu::Cpu;
 use crate::nnue::features::{
     Change, INPUTS, KING_BUCKETS, OUTPUT_BUCKETS, PieceChange, Stage, View,
 };
 use crate::nnue::layers::Weights;
 use crate::nnue::mixer::{Heads, Mixer};
-use crate::nnue::threats::{Scene, THREATS, ThreatChange};
+use crate::nnue::threats::{Scene, THREATS};
 use crate::nnue::{Accumulator, ByHead, CENTIPAWNS_PER_LOGIT, Row, THREAT_WIDTH, WIDTH};
 
 /// About how strongly the errors of a family's members are correlated.
@@ -63,6 +63,9 @@ pub struct Gradient {
     pub outputs: [ByHead<Floats>; OUTPUT_BUCKETS],
     pub mixers: [Floats; OUTPUT_BUCKETS],
 }
+
+/// Threats by their numbers. On the strangest board, each kind of piece bears on each square.
+type ThreatChange = Change<{ Piece::COUNT * 64 }>;
 
 /// One side's accumulator, as changes to the shared board's or to nothing.
 #[derive(Default)]
@@ -227,8 +230,11 @@ impl Trace {
             weights.sum_pieces(cpu, &start.pieces, &recipe.pieces, &mut sum.pieces);
 
             let (before, start) = base(recipe.threats_on_shared);
-            scene.changes_since(before, &mut recipe.threats);
-            weights.sum_threats(cpu, view, &start.threats, &recipe.threats, &mut sum.threats);
+            recipe.threats.clear();
+            recipe.threats.added.extend(scene.without(cpu, before));
+            recipe.threats.removed.extend(before.without(cpu, scene));
+            let (rows, flip) = (&weights.threats, view.threat_flip());
+            recipe.threats.apply(cpu, rows, flip, &start.threats, &mut sum.threats);
         }
     }
 }
@@ -297,7 +303,6 @@ mod tests {
     use super::super::samples::{Label, write_family};
     use super::*;
     use crate::Position;
-    use crate::chess::Piece;
     use crate::memory::Pages;
     use crate::nnue::{INPUT_ONE, OUTPUT_ONE};
 
@@ -355,10 +360,10 @@ mod tests {
             check(slope, 4.0 / one, &|weights, change| weights.pieces[row][at] += whole(change));
         }
         // The pawns' attacks on each other, which two members end.
-        let mut threats = ThreatChange::default();
-        Scene::of(start.board()).changes_since(&Scene::EMPTY, &mut threats);
-        assert_eq!(threats.added.len(), 2);
-        for row in threats.added.iter().map(|threat| usize::from(threat ^ view.threat_flip())) {
+        let threats: Vec<_> =
+            Scene::of(start.board()).without(Cpu::best(), &Scene::EMPTY).collect();
+        assert_eq!(threats.len(), 2);
+        for row in threats.iter().map(|threat| usize::from(threat ^ view.threat_flip())) {
             let (at, slope) = of_row(&gradient.threats[row]);
             check(slope, 4.0 / one, &|weights, change| weights.threats[row][at] += whole(change));
         }
