@@ -177,7 +177,7 @@ def solve(args: argparse.Namespace) -> None:
 
 
 def page(args: argparse.Namespace) -> None:
-    """The server's share of a move. tests/browser.py, run as a script, times the browser's too."""
+    """The server's share of a move. tests/browser/timing.py times the browser's too."""
     command = [args.kouprey, "play", "--port", "0", "--no-open"]
     server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
     assert server.stdout
@@ -192,7 +192,7 @@ def page(args: argparse.Namespace) -> None:
         return time.perf_counter() - started, json.loads(answer)
 
     for plies in 4, 600, 20_000:
-        record = call("new", {"pasted": "Nf3 Nf6 Ng1 Ng8 " * (plies // 4)})[1]
+        record = {"pgn": "Nf3 Nf6 Ng1 Ng8 " * (plies // 4)}
         taken = statistics.median(call("game", {"record": record})[0] for _ in range(5))
         row(f"page, a game of {plies} half-moves", taken)
     server.kill()

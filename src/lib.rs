@@ -93,7 +93,10 @@ pub use {
     nnue::{Network, NetworkError},
     review::{Judgement, Mark, Motif, Player, Review, Reviewer},
     score::Score,
-    search::{Bound, Clock, Event, Level, Limits, Line, Progress, Request, Verdict, static_score},
+    search::{
+        Bound, Clock, Event, HouseRules, Level, Limits, Line, Progress, Request, Verdict,
+        static_score,
+    },
     syzygy::Tablebases,
 };
 

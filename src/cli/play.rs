@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 /// Browsers keep saved games by address, so the default must not change from run to run.
 const USUAL_PORT: u16 = 8960;
 
-/// Play in the browser, against a friend or the engine
+/// Play or analyse games in the browser
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kouprey play --port 9000 --no-open")]
 pub struct Arguments {

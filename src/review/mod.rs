@@ -30,9 +30,8 @@ use crate::{Engine, Limits};
 pub use judgement::Judgement;
 #[cfg(feature = "cli")]
 pub use lesson::{Lesson, plays};
-pub use mark::Mark;
+pub use mark::{Mark, move_symbol};
 pub use motif::Motif;
-#[allow(unused_imports)]
 pub use notes::{Note, annotate, set_figures, without_notes};
 pub use player::Player;
 use player::Tally;

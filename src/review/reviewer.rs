@@ -8,7 +8,7 @@ use super::{Judgement, Mark, Review};
 use crate::Engine;
 use crate::chess::{IllegalMove, Move, Position, Setup};
 use crate::game::{FIFTY_MOVES, Game, History, Node, Outcome};
-use crate::search::{Event, Limits, Line, Request, Verdict};
+use crate::search::{Event, HouseRules, Limits, Line, Request, Verdict};
 use crate::syzygy::Tablebases;
 
 /// Nodes for each search, where no limit is given.
@@ -36,6 +36,8 @@ const MOST_FOLLOW_UPS: usize = 3;
 pub struct Reviewer<'a> {
     pub(crate) engine: &'a mut Engine,
     pub(crate) limits: Limits,
+    /// The moves that are judged must obey these.
+    pub(crate) rules: HouseRules,
     /// The endgame tables to consult; at first there are none.
     pub tablebases: Tablebases,
     /// What has gone wrong that the searches could do without, such as a damaged table.
@@ -52,7 +54,8 @@ impl<'a> Reviewer<'a> {
     /// `limits` are for each search. Those that would never end one become 200,000 nodes.
     pub fn new(engine: &'a mut Engine, limits: Limits) -> Self {
         let limits = if limits.is_endless() { Limits::nodes(USUAL_NODES) } else { limits };
-        Self { engine, limits, tablebases: Tablebases::default(), warnings: Vec::new() }
+        let (rules, tablebases) = Default::default();
+        Self { engine, limits, rules, tablebases, warnings: Vec::new() }
     }
 
     /// Judges each move of a game's main line. The engine forgets what it learned before.
@@ -217,7 +220,8 @@ impl<'a> Reviewer<'a> {
 
     /// Searches with the tablebases, and keeps any warnings.
     pub(crate) fn run(&mut self, request: Request) -> Verdict {
-        let search = self.engine.search(Request { tablebases: self.tablebases.clone(), ..request });
+        let (rules, tablebases) = (self.rules, self.tablebases.clone());
+        let search = self.engine.search(Request { rules, tablebases, ..request });
         let verdict = search.events().iter().find_map(|event| match event {
             Event::BestMove(verdict) => Some(verdict),
             Event::Warning(warning) if !self.warnings.contains(&warning) => {

@@ -81,10 +81,7 @@ pub struct Job {
 
 impl Job {
     pub fn new(request: Request, signals: Arc<Signals>, events: Sender<Event>) -> Self {
-        let mut moves = request.history.position().legal_moves().to_vec();
-        // A single move is searched even against the house rules: a game's rules may have changed
-        // since it was played.
-        moves.retain(|&mv| request.rules.allow(mv) || request.moves == [mv]);
+        let mut moves = request.rules.moves(request.history.position());
         if moves.iter().any(|mv| request.moves.contains(mv)) {
             moves.retain(|mv| request.moves.contains(mv));
         }

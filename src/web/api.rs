@@ -1,31 +1,22 @@
-//! What the page can ask.
-
-use std::sync::Arc;
-use std::time::Duration;
+//! What the page can ask without a search.
 
 use axum::Json;
-use axum::extract::State;
+use axum::body::Bytes;
+use axum::extract::Path;
 use axum::http::StatusCode;
-use crossbeam_channel::{TryRecvError, select};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use tokio::task::spawn_blocking;
 
-use super::record::{Record, sentence};
-use super::server::LARGEST_REQUEST;
-use super::thinking::Engines;
-use super::view::{self, View};
-use crate::review::{Eval, Review, Reviewer, Shown, Summary};
-use crate::{Event, Level, Limits, Position, Request, Score};
+use super::edit::Edit;
+use super::files::{self, Listing, Picked};
+use super::record::{AnyRecord, OpenGame, Record};
+use super::sentence;
+use super::view::View;
+use crate::{Game, Position};
 
-/// Bytes of a request that a pasted game must leave free.
-const ROOM_TO_PLAY: usize = 32 << 10;
-const LONGEST_SEARCH: u64 = 5000;
-/// Nodes for each search of a review, and for all of them together.
-const REVIEW_NODES: (u64, u64) = (60_000, 12_000_000);
+pub type Answer<T> = Result<T, (StatusCode, String)>;
 
-type Answer<T> = Result<T, (StatusCode, String)>;
-
-fn refused(why: impl ToString) -> (StatusCode, String) {
+pub fn refused(why: impl ToString) -> (StatusCode, String) {
     (StatusCode::BAD_REQUEST, sentence(&why.to_string()))
 }
 
@@ -34,105 +25,51 @@ fn refused(why: impl ToString) -> (StatusCode, String) {
 pub enum Start {
     Standard,
     Chess960,
-    Pasted(String),
+}
+
+pub async fn new_game(Json(start): Json<Start>) -> Json<Record> {
+    let position = match start {
+        Start::Standard => Position::standard(),
+        Start::Chess960 => Position::chess960(fastrand::u32(..960)),
+    };
+    Json(OpenGame::from(Game::from(position)).record())
+}
+
+pub async fn list_file(bytes: Bytes) -> Answer<Json<Listing>> {
+    let listing = spawn_blocking(move || files::list(&bytes)).await.map_err(refused)?;
+    listing.map(Json).map_err(refused)
+}
+
+pub async fn pick_from_file(Path(index): Path<usize>, bytes: Bytes) -> Answer<Json<Picked>> {
+    let picked = spawn_blocking(move || files::pick(&bytes, index)).await.map_err(refused)?;
+    picked.map(Json).map_err(refused)
+}
+
+#[derive(Deserialize)]
+pub struct Change {
+    record: AnyRecord,
+    edit: Option<Edit>,
 }
 
 #[derive(Serialize)]
-pub struct NewGame {
-    #[serde(flatten)]
+pub struct Changed {
     record: Record,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    warning: Option<String>,
+    view: View,
+    /// The path of the node to show, if it is not the one shown before.
+    at: Option<Vec<usize>>,
 }
 
-pub async fn new_game(Json(start): Json<Start>) -> Answer<Json<NewGame>> {
-    let (record, warning) = match start {
-        Start::Standard => (Record::of(&Position::standard().into()), None),
-        Start::Chess960 => (Record::of(&Position::chess960(fastrand::u32(..960)).into()), None),
-        Start::Pasted(text) => Record::read(&text).map_err(refused)?,
-    };
-    // The page will send the record with every request, and the game must have room to go on.
-    if json!(record).to_string().len() > LARGEST_REQUEST - ROOM_TO_PLAY {
-        return Err(refused("with its notes, this game would pass the limit of 1 MB"));
+pub async fn game(Json(Change { record, edit }): Json<Change>) -> Answer<Json<Changed>> {
+    let mut open = record.open().map_err(refused)?;
+    let may_grow = !matches!(edit, None | Some(Edit::Delete { .. } | Edit::TakeBack { .. }));
+    let at = edit.map(|edit| open.edit(edit)).transpose().map_err(refused)?.flatten();
+    let record = open.record();
+    if may_grow {
+        record.check_size().map_err(refused)?;
     }
-    Ok(Json(NewGame { record, warning }))
+    Ok(Json(Changed { view: View::new(&open).map_err(refused)?, record, at }))
 }
 
-#[derive(Deserialize)]
-pub struct Turn {
-    record: Record,
-    /// A move to try.
-    attempt: Option<String>,
-}
-
-pub async fn game(Json(Turn { mut record, attempt }): Json<Turn>) -> Answer<Json<Value>> {
-    let mut game = record.game().map_err(refused)?;
-    let refusal = attempt
-        .and_then(|text| view::attempt(&record, &mut game, &text).map(|()| record.reopen()).err());
-    Ok(Json(json!({ "view": View::new(&record, &game), "refusal": refusal })))
-}
-
-pub async fn pgn(Json(record): Json<Record>) -> Answer<String> {
-    Ok(record.game().map_err(refused)?.pgn())
-}
-
-#[derive(Deserialize)]
-pub struct Question {
-    record: Record,
-    millis: u64,
-    /// None for full strength.
-    elo: Option<u32>,
-    #[serde(default)]
-    seed: u64,
-}
-
-/// The engine's move and score. House rules narrow only the moves that it chooses among.
-pub async fn think(
-    State(engines): State<Arc<Engines>>,
-    Json(question): Json<Question>,
-) -> Answer<Json<Value>> {
-    let Question { record, millis, elo, seed } = question;
-    let game = record.game().map_err(refused)?;
-    let position = *game.position();
-    let limits = Limits {
-        movetime: Some(Duration::from_millis(millis.min(LONGEST_SEARCH))),
-        ..Limits::depth(40)
-    };
-    let (moves, level) = (record.rules.offer(&position), elo.map(|elo| Level::new(elo, seed)));
-    let (has_move, request) =
-        (!moves.is_empty(), Request { moves, level, ..Request::new(game.history(), limits) });
-    let work = engines.lend(move |engine, abandoned| {
-        let search = engine.search(Request { started: std::time::Instant::now(), ..request });
-        loop {
-            select! {
-                recv(search.events()) -> event => if let Event::BestMove(verdict) = event.ok()? {
-                    return Some(verdict);
-                },
-                recv(abandoned) -> _ => return None,
-            }
-        }
-    });
-    let verdict =
-        work.await.map_err(refused)?.ok_or_else(|| refused("the search was abandoned"))?;
-    let best = verdict.best_move().filter(|_| has_move).map(|mv| Shown::new(&position, Some(mv)));
-    Ok(Json(
-        json!({ "move": best, "eval": Eval::from(Score(verdict.score().0 * position.turn().sign())) }),
-    ))
-}
-
-pub async fn review(
-    State(engines): State<Arc<Engines>>,
-    Json(record): Json<Record>,
-) -> Answer<Json<Summary>> {
-    let game = record.game().map_err(refused)?;
-    let limits =
-        Limits::nodes(REVIEW_NODES.0.min(REVIEW_NODES.1 / game.plies().len().max(1) as u64));
-    let work = engines.lend(move |engine, abandoned| {
-        let mut reviewer = Reviewer::new(engine, limits);
-        let wanted = Reviewer::stretches(&game)
-            .take_while(|_| abandoned.try_recv() == Err(TryRecvError::Empty));
-        let judgements = wanted.flat_map(|plies| reviewer.judge(&game, plies)).collect();
-        Summary::from(&Review { game: &game, judgements })
-    });
-    work.await.map(Json).map_err(refused)
+pub async fn pgn(Json(record): Json<AnyRecord>) -> Answer<String> {
+    record.open().and_then(|open| open.export()).map_err(refused)
 }

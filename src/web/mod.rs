@@ -1,11 +1,18 @@
-//! The front end for browsers: the play page's server, and the page that `analyse` writes.
+//! The front end for browsers: the page's server, and the report that `analyse` writes.
 //!
-//! The server keeps no games. A page sends its whole record with each request and is told all that
-//! it should show, so the rules stay here, and neither a restart nor a second tab can lose a game.
+//! The server keeps no games. A page sends a game's [`record`] with each [`edit`], and gets back
+//! the new record and a [`view`] of it, so the rules stay here and a restart loses nothing.
 
 mod api;
+mod edit;
+mod files;
+mod first_format;
+mod notes;
 mod record;
+mod remarks;
 pub mod report;
+mod scene;
+mod searches;
 mod server;
 mod thinking;
 mod view;
@@ -17,3 +24,19 @@ macro_rules! page {
     ($($file:literal),+) => { concat!($(include_str!(concat!("page/", $file))),+) };
 }
 use page;
+
+/// Fills in the parts that the page and the report share.
+fn assemble(html: &str) -> String {
+    html.replace("<!--pieces-->", page!("pieces.svg")).replace("<!--steps-->", page!("steps.html"))
+}
+
+/// With a capital and a full stop.
+fn sentence(text: &str) -> String {
+    let mut chars = text.trim_end_matches('.').chars();
+    let capital = chars.next().map(|first| first.to_ascii_uppercase());
+    capital.into_iter().chain(chars).chain(['.']).collect()
+}
+
+fn locate(crate::Problem { place, message, .. }: &crate::Problem) -> String {
+    format!("line {}, column {}: {message}", place.line, place.column)
+}

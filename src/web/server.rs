@@ -13,25 +13,22 @@ use axum::routing::{get, post};
 use axum::serve::ListenerExt;
 
 use super::thinking::Engines;
-use super::{api, page};
+use super::{api, assemble, page, searches};
 
 pub const LARGEST_REQUEST: usize = 1 << 20;
+/// A file of games, which is the one request that may be larger.
+const LARGEST_FILE: usize = 64 << 20;
 const POLICY: &str = "default-src 'self'; img-src 'self' blob: data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-/// Serves the play page until the process ends.
+/// Serves the page until the process ends.
 pub fn serve(listener: TcpListener) -> io::Result<()> {
-    let html = page!("play.html").replace("<!--pieces-->", page!("pieces.svg"));
-    let style = page!("theme.css", "board.css", "moves.css", "play.css");
-    let script = page!(
-        "dom.js",
-        "board.js",
-        "input.js",
-        "moves.js",
-        "review.js",
-        "saved.js",
-        "pictures.js",
-        "table.js",
-        "home.js"
+    let html = assemble(page!("play.html"));
+    let style = page!("theme.css", "board.css", "table.css", "moves.css", "home.css", "play.css");
+    let script = concat!(
+        page!("dom.js", "tree.js", "board.js", "moves.js", "note.js", "graph.js", "place.js"),
+        page!("state.js", "server.js", "saved.js", "dialogs.js", "input.js", "game.js"),
+        page!("table.js", "play.js", "analysis.js", "engine.js", "review.js", "learn.js"),
+        page!("home.js", "files.js", "setup.js", "pictures.js", "keys.js", "routes.js"),
     );
     let app = Router::new()
         .route("/", get(Html(html)))
@@ -43,8 +40,15 @@ pub fn serve(listener: TcpListener) -> io::Result<()> {
         .route("/api/new", post(api::new_game))
         .route("/api/game", post(api::game))
         .route("/api/pgn", post(api::pgn))
-        .route("/api/think", post(api::think))
-        .route("/api/review", post(api::review))
+        .route("/api/file", post(api::list_file).layer(DefaultBodyLimit::max(LARGEST_FILE)))
+        .route(
+            "/api/file/{index}",
+            post(api::pick_from_file).layer(DefaultBodyLimit::max(LARGEST_FILE)),
+        )
+        .route("/api/think", post(searches::think))
+        .route("/api/lines", post(searches::lines))
+        .route("/api/review", post(searches::review))
+        .route("/api/attempt", post(searches::attempt))
         .layer(DefaultBodyLimit::max(LARGEST_REQUEST))
         .layer(middleware::from_fn_with_state(listener.local_addr()?.port(), guard))
         .with_state(Arc::new(Engines::default()));

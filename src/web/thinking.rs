@@ -1,10 +1,16 @@
 //! Lending engines to requests, and stopping them when the page stops listening.
 
+use std::convert::Infallible;
 use std::io;
 use std::sync::{Arc, Mutex};
 
+use axum::body::Body;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
 use crossbeam_channel::{Receiver, bounded};
-use tokio::sync::Semaphore;
+use serde_json::Value;
+use tokio::sync::{Semaphore, mpsc};
+use tokio::task::spawn_blocking;
 
 use crate::Engine;
 
@@ -13,34 +19,61 @@ const MOST_ENGINES: usize = 4;
 
 pub struct Engines {
     idle: Mutex<Vec<Engine>>,
-    permits: Semaphore,
+    permits: Arc<Semaphore>,
 }
 
 impl Default for Engines {
     fn default() -> Self {
-        Self { idle: Mutex::default(), permits: Semaphore::new(MOST_ENGINES) }
+        Self { idle: Mutex::default(), permits: Semaphore::new(MOST_ENGINES).into() }
+    }
+}
+
+/// The page that waits for a search.
+pub struct Listener {
+    lines: mpsc::UnboundedSender<String>,
+    leaving: Receiver<()>,
+}
+
+impl Listener {
+    /// Sends one line of JSON, and returns whether the page is still there.
+    pub fn tell(&self, message: &Value) -> bool {
+        self.lines.send(format!("{message}\n")).is_ok()
+    }
+
+    /// A channel that closes when the page stops listening.
+    pub fn leaving(&self) -> &Receiver<()> {
+        &self.leaving
     }
 }
 
 impl Engines {
-    /// Runs `work` with an engine, off the server's thread. When a page abandons a request, this
-    /// future is dropped, and that closes the channel that `work` is given.
-    pub async fn lend<T: Send + 'static>(
+    /// Runs `work` with an engine, off the server's thread, and streams what it tells the page.
+    pub async fn lend(
         self: Arc<Self>,
-        work: impl FnOnce(&mut Engine, &Receiver<()>) -> T + Send + 'static,
-    ) -> io::Result<T> {
-        let _permit = self.permits.acquire().await.map_err(io::Error::other)?;
-        let (_listening, abandoned) = bounded(0);
-        let engines = Arc::clone(&self);
-        tokio::task::spawn_blocking(move || {
-            let idle = engines.idle.lock().ok().and_then(|mut idle| idle.pop());
-            let mut engine = idle.map_or_else(Engine::new, Ok)?;
-            let result = work(&mut engine, &abandoned);
-            if let Ok(mut idle) = engines.idle.lock() {
+        work: impl FnOnce(&mut Engine, &Listener) + Send + 'static,
+    ) -> io::Result<Response> {
+        let permit = Arc::clone(&self.permits).acquire_owned().await.map_err(io::Error::other)?;
+        let mut engine = match self.idle.lock().ok().and_then(|mut idle| idle.pop()) {
+            Some(engine) => engine,
+            None => Engine::new()?,
+        };
+        let ((lines, mut told), (listening, leaving)) = (mpsc::unbounded_channel(), bounded(0));
+        spawn_blocking(move || {
+            // The answer ends when this is dropped. By then the engine is back, so the page's
+            // next request finds the same hash table.
+            let listener = Listener { lines, leaving };
+            work(&mut engine, &listener);
+            if let Ok(mut idle) = self.idle.lock() {
                 idle.push(engine);
             }
-            Ok(result)
-        })
-        .await?
+            drop(permit);
+        });
+        // The body owns `listening`, and is dropped when the connection closes.
+        let body = futures_util::stream::poll_fn(move |context| {
+            let _ = &listening;
+            told.poll_recv(context).map(|line| line.map(Ok::<_, Infallible>))
+        });
+        let kind = [(header::CONTENT_TYPE, "application/x-ndjson")];
+        Ok((kind, Body::from_stream(body)).into_response())
     }
 }

@@ -1,122 +1,147 @@
 //! All that the page shows of a game.
 
-use serde::Serialize;
+use std::collections::HashMap;
 
-use super::record::{Record, sentence};
-use crate::review::Shown;
-use crate::{Color, Game, IllegalMove, Move, MoveError, Outcome, Role, Variant};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::notes::Figures;
+use super::record::OpenGame;
+use super::remarks::{Remarks, shown_eval};
+use super::scene::{Scene, Walker};
+use crate::review::{Note, move_symbol};
+use crate::{Comment, Move, Outcome, Visit};
+
+/// The commonest glyphs that are not marks.
+#[rustfmt::skip]
+const GLYPHS: [(u8, &str); 11] = [
+    (7, "□"), (10, "="), (13, "∞"), (14, "+="), (15, "=+"), (16, "±"), (17, "∓"), (18, "+−"),
+    (19, "−+"), (22, "⊙"), (146, "N"),
+];
+
+/// What the review says of a marked move. The fields are named as in `analyse`'s JSON.
+#[derive(Serialize)]
+struct Lesson {
+    reason: String,
+    better: Vec<Scene>,
+    refutation: Vec<Scene>,
+    continuation: Vec<Scene>,
+}
 
 #[derive(Serialize)]
-struct Offer {
-    uci: String,
-    from: String,
-    /// The squares that choose the move: for castling, the rook's as well as the king's.
-    to: Vec<String>,
-    promotion: Option<char>,
+pub struct ViewNode {
+    #[serde(flatten)]
+    scene: Scene,
+    /// Its parent's place in the list.
+    parent: Option<usize>,
+    #[serde(flatten)]
+    remarks: Remarks,
+    /// The comment that leads up to the move.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    preface: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mark: Option<&'static str>,
+    /// Glyphs that judge the position, such as `±`.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    glyphs: String,
+    #[serde(flatten)]
+    lesson: Option<Lesson>,
+}
+
+impl ViewNode {
+    fn new(at: &Walker, comment: &str) -> Self {
+        Self {
+            scene: at.scene(),
+            parent: None,
+            remarks: comment.into(),
+            preface: String::new(),
+            mark: None,
+            glyphs: String::new(),
+            lesson: None,
+        }
+    }
+
+    /// A move that is not in the tree, with its note.
+    pub fn judged(before: &Walker, mv: Move, note: &Note) -> Self {
+        let after = before.after(Some(mv));
+        let mut node = Self::new(&after, "");
+        node.take_note(note, before, &after);
+        node
+    }
+
+    fn take_note(&mut self, note: &Note, before: &Walker, after: &Walker) {
+        self.remarks.eval = shown_eval(note.eval);
+        let Some(mark) = note.mark else { return };
+        let replies = |is_wanted| if is_wanted { after.line(&note.refutation) } else { Vec::new() };
+        self.mark = Some(mark.symbol());
+        self.lesson = Some(Lesson {
+            reason: note.reason.clone(),
+            better: before.line(&note.better),
+            refutation: replies(!mark.is_praise()),
+            continuation: replies(mark.is_praise()),
+        });
+    }
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct View {
-    start: Shown,
-    moves: Vec<Shown>,
-    turn: &'static str,
-    offers: Vec<Offer>,
-    /// What White and Black have taken, dearest first, and White's lead in pawns.
-    captured: [String; 2],
-    lead: i32,
-    status: String,
+    /// The root, and then every move in the order of PGN.
+    nodes: Vec<ViewNode>,
+    tags: Map<String, Value>,
     /// Set once the game is over.
     result: Option<String>,
+    /// Whether the result is one that the last position does not account for.
+    is_declared: bool,
     can_claim: bool,
+    figures: Option<Figures>,
 }
 
 impl View {
-    pub fn new(record: &Record, game: &Game) -> Self {
-        let (position, end) = (game.position(), record.end(game));
-        let claim = game.outcome().filter(|_| end.is_none()).as_ref().map(Outcome::to_string);
-        let offer = |mv: Move| {
-            let mut to =
-                vec![mv.written_target(Variant::Standard).to_string(), mv.to().to_string()];
-            to.dedup();
-            Offer {
-                uci: mv.to_string(),
-                from: mv.from().to_string(),
-                to,
-                promotion: mv.promotion().map(Role::letter),
-            }
-        };
-        let captured = |color| {
-            let mut pieces = game.captured_by(color);
-            pieces.sort_by_key(|piece| std::cmp::Reverse(piece.role()));
-            pieces.into_iter().map(|piece| piece.symbol()).collect()
-        };
-        let material = |color| {
-            game.board()
-                .pieces(color)
-                .filter_map(|(_, piece)| piece.value())
-                .map(i32::from)
-                .sum::<i32>()
-        };
-        let going_on = || {
-            let check = if game.in_check() { "Check! " } else { "" };
-            format!(
-                "{check}{} to move.{}",
-                game.turn(),
-                claim.as_ref().map_or(String::new(), |claim| format!(" {}", sentence(claim)))
-            )
-        };
-        Self {
-            start: Shown::start(game.start()),
-            moves: game.plies().iter().map(|ply| Shown::new(&ply.before, ply.mv)).collect(),
-            turn: game.turn().adjective(),
-            offers: record
-                .rules
-                .offer(position)
-                .into_iter()
-                .filter(|_| end.is_none())
-                .map(offer)
-                .collect(),
-            captured: Color::ALL.map(captured),
-            lead: material(Color::White) - material(Color::Black),
-            status: end.as_ref().map_or_else(going_on, |(_, words)| words.clone()),
-            result: end.map(|(result, _)| result.to_string()),
-            can_claim: claim.is_some(),
-        }
+    pub fn new(open: &OpenGame) -> Result<Self, String> {
+        let OpenGame { game, review, .. } = open;
+        let result = open.end().map(|(result, _)| result.to_string());
+        Ok(Self {
+            nodes: nodes(open)?,
+            tags: game.tags().map(|(name, value)| (name.into(), value.into())).collect(),
+            is_declared: open.declared_end().is_some(),
+            can_claim: result.is_none() && game.outcome().is_some_and(Outcome::needs_claim),
+            result,
+            figures: review.as_ref().and_then(|review| review.figures),
+        })
     }
 }
 
-/// Plays a move that was clicked, dragged or typed, or says why not.
-pub fn attempt(record: &Record, game: &mut Game, text: &str) -> Result<(), String> {
-    if record.end(game).is_some() {
-        return Err("The game is over.".into());
-    }
-    let mv = game.position().parse_move(text).map_err(|error| {
-        // Dragging a pawn to the last rank names no piece, but that is not what is wrong with it.
-        let queening = game.position().parse_move(&format!("{}q", text.trim())).ok();
-        queening
-            .and_then(|mv| record.rules.objection(mv))
-            .map_or_else(|| refusal(&error), String::from)
-    })?;
-    record.rules.objection(mv).map_or(Ok(()), Err)?;
-    game.play_move(mv).map(drop).map_err(|error| refusal(&error))
-}
+fn nodes(open: &OpenGame) -> Result<Vec<ViewNode>, String> {
+    let game = &open.game;
+    let notes = open.review.as_ref().map(|review| review.notes(game)).transpose()?;
+    let mut notes = notes.into_iter().flatten();
+    let mut walkers = vec![Walker::new(*game.start(), open.rules)];
+    let mut nodes = vec![ViewNode::new(&walkers[0], game.root().comment())];
+    let mut places = HashMap::from([(game.root().id(), 0)]);
 
-fn refusal(error: &MoveError) -> String {
-    let heading = match error {
-        MoveError::Illegal(IllegalMove::NotYours { piece, from }) => {
-            return format!("Not your piece: that is a {piece} on {from}.");
+    for visit in game.walk() {
+        let Visit::Move(node, ply) = visit else { continue };
+        let parent = node.parent().map_or(0, |parent| places[&parent.id()]);
+        let after = walkers[parent].after(ply.mv);
+        let mut shown = ViewNode {
+            parent: Some(parent),
+            preface: Comment::from(ply.comment_before.as_str()).text,
+            mark: ply.nags.iter().copied().find_map(move_symbol),
+            glyphs: GLYPHS.iter().filter(|it| ply.nags.contains(&it.0)).map(|it| it.1).collect(),
+            ..ViewNode::new(&after, &ply.comment)
+        };
+        if node.is_on_main_line()
+            && let Some(note) = notes.next().flatten()
+        {
+            shown.take_note(&note, &walkers[parent], &after);
         }
-        MoveError::Illegal(IllegalMove::StaysInCheck { by, attacker, .. }) => {
-            return format!("You must escape check from the {by} on {attacker}.");
-        }
-        MoveError::Illegal(IllegalMove::MustPromote | IllegalMove::NoPiece { .. })
-        | MoveError::Pass => return sentence(&error.to_string()),
-        MoveError::Unreadable | MoveError::ForeignLetter { .. } => {
-            return "Not a move: type one such as Nf3, e2e4 or O-O.".into();
-        }
-        MoveError::Ambiguous(_) => "Which one",
-        _ => "Invalid destination",
-    };
-    format!("{heading}: {error}.")
+        places.insert(node.id(), nodes.len());
+        nodes.push(shown);
+        walkers.push(after);
+    }
+    if let Some(words) = open.declared_end() {
+        nodes[places[&game.end().id()]].scene.status = words;
+    }
+    Ok(nodes)
 }

@@ -1,11 +1,11 @@
-//! The play page's server. The page itself is tested in a browser, by `tests/browser.py`.
+//! The page's server. The page itself is tested in a browser, in `tests/browser/`.
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
-use crate::support::Talk;
+use crate::support::{Talk, public_data};
 
 struct Server {
     _process: Talk,
@@ -28,78 +28,135 @@ impl Server {
         );
         // A refusal may come, and the connection close, before all is sent.
         let _ = stream.write_all(
-            format!("{request} HTTP/1.1\r\n{headers}\r\n{fixed}\r\n\r\n{body}").as_bytes(),
+            format!("{request} HTTP/1.0\r\n{headers}\r\n{fixed}\r\n\r\n{body}").as_bytes(),
         );
         let _ = stream.read_to_end(&mut answer);
         let answer = String::from_utf8(answer).unwrap();
         (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.into())
     }
 
+    /// The answer as JSON, its last line if it is a stream, or else as a string.
+    fn post_text(&self, path: &str, body: &str) -> Value {
+        let (_, text) =
+            self.send(&format!("POST /api/{path}"), &format!("Host: {}", self.host), body);
+        serde_json::from_str(text.lines().last().unwrap()).unwrap_or(Value::String(text))
+    }
+
     fn post(&self, path: &str, body: Value) -> Value {
-        let (_, text) = self.send(
-            &format!("POST /api/{path}"),
-            &format!("Host: {}", self.host),
-            &body.to_string(),
-        );
-        serde_json::from_str(&text).unwrap_or(Value::String(text))
+        self.post_text(path, &body.to_string())
+    }
+
+    fn paste(&self, text: &str) -> Value {
+        self.post_text("file/0", text)["record"].take()
+    }
+
+    fn edit(&self, record: &Value, edit: Value) -> Value {
+        self.post("game", json!({"record": record, "edit": edit}))
+    }
+
+    fn movetext(&self, record: &Value) -> String {
+        let pgn = self.post("pgn", record.clone());
+        pgn.as_str().unwrap().split("\n\n").nth(1).unwrap().into()
     }
 }
+
+const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
 #[test]
 fn only_the_page_itself_is_answered_and_no_file_is_served() {
     let server = Server::start();
     let ours = format!("Host: {}", server.host);
-    let status = |request, headers: &str, body: &str| server.send(request, headers, body).0;
+    let status = |request: &str, headers: &str, body: &str| server.send(request, headers, body).0;
     assert_eq!(status("GET /", &ours, ""), 200);
     assert_eq!(status("GET /", "Host: elsewhere.example", ""), 403);
-    assert_eq!(
-        status(
-            "POST /api/new",
-            &format!("{ours}\r\nOrigin: http://elsewhere.example"),
-            "\"standard\""
-        ),
-        403
-    );
-    assert_eq!(
-        status(
-            "POST /api/new",
-            &format!("{ours}\r\nOrigin: http://{}", server.host),
-            "\"standard\""
-        ),
-        200
-    );
     assert_eq!(status("GET /../Cargo.toml", &ours, ""), 404);
-    assert_eq!(status("POST /api/new", &ours, &" ".repeat((1 << 20) + 1)), 413);
+    let from_the_page = format!("{ours}\r\nOrigin: http://{}", server.host);
+    assert_eq!(status("POST /api/new", &from_the_page, "\"standard\""), 200);
+
+    for path in "new game pgn file file/0 think lines review attempt".split(' ') {
+        let request = format!("POST /api/{path}");
+        let from_elsewhere = format!("{ours}\r\nOrigin: http://elsewhere.example");
+        assert_eq!(status(&request, &from_elsewhere, ""), 403, "{path}");
+        assert_eq!(status(&request, "Host: elsewhere.example", ""), 403, "{path}");
+        let limit = if path.starts_with("file") { 64 << 20 } else { 1 << 20 };
+        assert_eq!(status(&request, &ours, &" ".repeat(limit + 1)), 413, "{path}");
+    }
 }
 
 #[test]
-fn house_rules_bind_the_engine_and_can_end_a_game() {
+fn the_stated_limits_hold() {
     let server = Server::start();
-    let record = |fen: &str| json!({"start": fen, "rules": {"noPromotion": true}});
-    let reply =
-        server.post("think", json!({"record": record("7k/P7/8/8/8/8/8/K7 w - -"), "millis": 20}));
-    assert!(reply["move"]["san"].as_str().unwrap().starts_with('K'));
-    let stuck = server.post("game", json!({"record": record("8/P7/8/8/8/8/2q5/K6k w - -")}));
-    assert_eq!(stuck["view"]["status"], "Draw by stalemate under the house rules.");
+    let refusal = |answer: Value| answer.as_str().unwrap().to_owned();
+    let shuffles = |count| "Nf3 Nf6 Ng1 Ng8 ".repeat(count);
+    let too_long = format!("e4 ({}) *", shuffles(5000));
+    assert!(refusal(server.post_text("file/0", &too_long)).contains("20000 half-moves"));
+    assert!(refusal(server.post("review", json!({"pgn": too_long}))).contains("20000 half-moves"));
+    let spot = json!({"start": START, "moves": vec!["0000"; 30_000]});
+    let wanted = json!({"spot": spot, "millis": 1, "lines": 1});
+    assert!(refusal(server.post("lines", wanted)).contains("20000 half-moves"));
+    assert!(refusal(server.post_text("file", &"1. e4 *\n".repeat(100_001))).contains("100000"));
+    let comment = json!({"kind": "comment", "at": [], "text": "word ".repeat(200_000)});
+    assert!(refusal(server.edit(&server.paste("1. e4"), comment)).contains("limit of 1 MB"));
+
+    // With no limit of its own, this search would take a day.
+    let wanted = json!({"spot": {"start": START, "moves": []}, "millis": 86_400_000, "lines": 99});
+    assert_eq!(server.post("lines", wanted)["lines"].as_array().unwrap().len(), 5);
 }
 
 #[test]
-fn a_bad_paste_or_record_is_explained() {
+fn house_rules_bind_the_engine_and_the_review_and_can_end_a_game() {
+    let (server, rules) = (Server::start(), json!({"noPromotion": true}));
+    let spot = json!({"start": "7k/P7/8/8/8/8/8/K7 w - -", "moves": [], "rules": rules});
+    let reply = server.post("think", json!({"spot": spot, "millis": 20}));
+    assert!(reply["move"]["san"].as_str().unwrap().starts_with('K'));
+    let record = json!({"pgn": "[FEN \"8/P7/1K6/8/8/8/8/7k w - -\"] Kb5 *", "rules": rules});
+    assert_eq!(server.post("review", record)["figures"]["white"]["blunders"], 0);
+
+    let record = json!({"pgn": "8/P7/8/8/8/8/2q5/K6k w - -", "rules": rules});
+    let stuck = server.edit(&record, Value::Null);
+    assert_eq!(stuck["view"]["nodes"][0]["status"], "Draw by stalemate under the house rules.");
+    assert_eq!(server.movetext(&stuck["record"]), "1/2-1/2");
+    let freed = server.edit(&stuck["record"], json!({"kind": "rules", "rules": {}}));
+    assert_eq!(freed["view"]["result"], Value::Null);
+}
+
+#[test]
+fn a_resignation_is_a_draw_if_the_other_side_could_never_mate() {
+    let server = Server::start();
+    for (pieces, result) in [
+        ("7k/8/8/8/8/8/8/KQ6", "1/2-1/2"),
+        ("6nk/8/8/8/8/8/8/KQ6", "1/2-1/2"),
+        ("6nk/8/8/8/8/8/8/KR6", "0-1"),
+        ("6bk/8/8/8/8/8/8/KR6", "1/2-1/2"),
+        ("6bk/8/8/8/8/8/1P6/K7", "0-1"),
+        ("7k/7p/8/8/8/8/8/KQ6", "0-1"),
+    ] {
+        let record = server.paste(&format!("{pieces} w - -"));
+        let resigned = server.edit(&record, json!({"kind": "resign", "white": true}));
+        assert_eq!(resigned["view"]["result"], result, "{pieces}");
+    }
+}
+
+#[test]
+fn a_bad_paste_record_or_edit_is_explained() {
     let server = Server::start();
     assert_eq!(
-        server.post("new", json!({"pasted": "8/8/8/8/8/8/8/8 w - -"})),
+        server.post_text("file/0", "8/8/8/8/8/8/8/8 w - -"),
         "Line 1, column 1: bad FEN: the white king is missing."
     );
-    assert!(
-        server
-            .post("new", json!({"pasted": "1. e4\ne4"}))
-            .as_str()
-            .unwrap()
-            .starts_with("Line 2, column 1: 1... e4 is illegal")
-    );
-    let mut record = server.post("new", json!("standard"));
-    record["moves"] = json!(["e2e4", "e2e4"]);
+    let illegal = server.post_text("file/0", "1. e4\ne4");
+    assert!(illegal.as_str().unwrap().starts_with("Line 2, column 1: 1... e4 is illegal"));
+    assert_eq!(server.post_text("file", " "), "There is no game or position in this.");
+    assert_eq!(server.post_text("file/1", "1. e4"), "The file has no such game.");
+    let record = json!({"start": START, "moves": ["e2e4", "e2e4"]});
     assert_eq!(server.post("pgn", record), "Half-move 2 is wrong: there is no piece on e2.");
+
+    let mut record = server.paste("1. e4");
+    let delete = |at: &[usize]| server.edit(&record, json!({"kind": "delete", "at": at}));
+    assert_eq!(delete(&[1]), "That move is no longer in the game.");
+    assert!(delete(&[]).as_str().unwrap().starts_with("This needs a move"));
+    record["review"] = json!({"notes": [{"eval": {"cp": 0}, "mark": "?", "better": "e2e5"}]});
+    assert_eq!(server.post("pgn", record), "The review does not fit half-move 1.");
 }
 
 #[test]
@@ -107,51 +164,68 @@ fn a_pasted_game_is_downloaded_whole_and_can_be_played_on() {
     let server = Server::start();
     let pasted =
         "https://example.org/game/live/1/2\r{Start} 1. e4! (1. d4 $1) e5 ; note\r2. Nf3 (2. f4) *";
-    let mut record = server.post("new", json!({"pasted": pasted}));
-    let start = "{ Start } 1. e4 $1 (1. d4 $1) 1... e5 { note }";
-    let movetext = |record: &Value| {
-        server
-            .post("pgn", record.clone())
-            .as_str()
-            .unwrap()
-            .split("\n\n")
-            .nth(1)
-            .unwrap()
-            .to_owned()
-    };
-    assert_eq!(movetext(&record), format!("{start} 2. Nf3 (2. f4) *"));
-    record["moves"] = json!(["e2e4", "e7e5", "g1f3", "b8c6"]);
-    assert_eq!(movetext(&record), format!("{start} 2. Nf3 (2. f4) 2... Nc6 *"));
-    record["moves"] = json!(["e2e4", "e7e5", "b1c3"]);
-    record["comments"] = json!([]);
-    assert_eq!(movetext(&record), format!("{start} 2. Nc3 *"));
+    let (record, start) = (server.paste(pasted), "{ Start } 1. e4 $1 (1. d4 $1) 1... e5 { note }");
+    assert_eq!(server.movetext(&record), format!("{start} 2. Nf3 (2. f4) *"));
+    let played = server.edit(&record, json!({"kind": "play", "text": "Nc6"}));
+    assert_eq!(server.movetext(&played["record"]), format!("{start} 2. Nf3 (2. f4) 2... Nc6 *"));
 }
 
 #[test]
 fn a_pasted_fen_is_read_as_a_file_is() {
     let server = Server::start();
-    let record =
-        server.post("new", json!({"pasted": "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1\n1. Ra8#"}));
-    assert_eq!(record["moves"], json!(["a1a8"]));
-    let record = server.post("new", json!({"pasted": "r3k2r/8/8/8/8/8/8/R4K1R w KQkq -"}));
-    assert_eq!(record["start"], "r3k2r/8/8/8/8/8/8/R4K1R w kq - 0 1");
-    assert!(record["warning"].as_str().unwrap().contains("the castling rights KQ are impossible"));
+    let record = server.paste("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1\n1. Ra8#");
+    assert_eq!(server.movetext(&record), "1. Ra8# 1-0");
+    let picked = server.post_text("file/0", "r3k2r/8/8/8/8/8/8/R4K1R w KQkq -");
+    let view = &server.edit(&picked["record"], Value::Null)["view"];
+    assert_eq!(view["nodes"][0]["fen"], "r3k2r/8/8/8/8/8/8/R4K1R w kq - 0 1");
+    assert!(picked["warning"].as_str().unwrap().contains("the castling rights KQ are impossible"));
 }
 
 #[test]
 fn a_game_saved_in_the_first_format_opens_whole() {
-    let record = json!({
+    let server = Server::start();
+    let upgraded = |record: Value| server.edit(&record, Value::Null)["record"].take();
+    let record = upgraded(json!({
         "start": "4k3/8/8/8/8/8/8/1R2K3 w Q - 0 1",
         "moves": ["e1b1", "0000"],
         "comments": ["castles", ""],
         "tags": [["White", "A"]],
-        "rules": {"noEnPassant": false, "noPromotion": false},
+        "rules": {"noEnPassant": false, "noPromotion": true},
         "ending": "blackResigned",
-    });
-    let pgn = Server::start().post("pgn", record);
-    let pgn = pgn.as_str().unwrap();
-    assert!(
-        pgn.contains("[White \"A\"]") && pgn.ends_with("1. O-O-O { castles } 1... -- 1-0\n\n"),
-        "{pgn}"
-    );
+    }));
+    assert!(record["pgn"].as_str().unwrap().contains("[White \"A\"]"));
+    assert_eq!(record["rules"]["noPromotion"], true);
+    assert_eq!(server.movetext(&record), "1. O-O-O { castles } 1... -- 1-0");
+
+    let shuffle = ["g1f3", "g8f6", "f3g1", "f6g8"].repeat(2);
+    for (ending, result) in [
+        ("whiteResigned", "0-1"),
+        ("claimed", "1/2-1/2"),
+        ("whiteWon", "1-0"),
+        ("blackWon", "0-1"),
+        ("drawn", "1/2-1/2"),
+    ] {
+        let record = upgraded(json!({"start": START, "moves": shuffle, "ending": ending}));
+        assert!(server.movetext(&record).ends_with(&format!("4. Ng1 Ng8 {result}")), "{ending}");
+    }
+
+    let source = "1. e4! (1. d4) e5 2. Nf3 (2. f4) 1-0";
+    let record = json!({"start": START, "moves": ["e2e4", "e7e5", "b1c3"], "source": source});
+    assert_eq!(server.movetext(&upgraded(record)), "1. e4 $1 (1. d4) 1... e5 2. Nc3 *");
+}
+
+#[test]
+fn every_public_game_comes_back_from_its_record_as_it_went_in() {
+    let Some(folder) = public_data("pgn") else { return };
+    let server = Server::start();
+    for name in "chess960rwch lichess-analysed lichess-study-queen-vs-pawn no_moves_two_games \
+        null-moves odds setup seventy-five-moves stockfish-learning"
+        .split_whitespace()
+    {
+        let path = folder.join(format!("{name}.pgn"));
+        for game in kouprey::Reader::open(path).unwrap().games().flatten().take(20) {
+            let opened = server.edit(&server.paste(&game.pgn()), Value::Null);
+            assert_eq!(server.post("pgn", opened["record"].clone()), game.pgn(), "{name}");
+        }
+    }
 }

@@ -8,11 +8,11 @@ const nameOf = (symbol) => `${colorOf(symbol)} ${ROLES[symbol.toUpperCase()]}`;
 const drawPiece = (symbol) =>
   svg("svg", { class: `piece ${colorOf(symbol)}`, "aria-hidden": true }, svg("use", { href: `#${symbol.toUpperCase()}` }));
 
-/** The piece letter on each occupied square. */
+/** The piece letter on each occupied square. The FEN may be half typed. */
 function placement(fen) {
-  const cells = fen.split(" ")[0].replace(/\d/g, (gap) => " ".repeat(gap)).replaceAll("/", "");
-  const all = [...cells].map((symbol, at) => [FILES[at % 8] + (8 - (at >> 3)), symbol]);
-  return new Map(all.filter(([, symbol]) => symbol !== " "));
+  const ranks = fen.trim().split(" ")[0].replace(/\d/g, (gap) => " ".repeat(gap)).split("/").slice(0, 8);
+  const all = ranks.flatMap((rank, row) => [...rank].slice(0, 8).map((symbol, file) => [FILES[file] + (8 - row), symbol]));
+  return new Map(all.filter(([, symbol]) => symbol.toUpperCase() in ROLES));
 }
 
 class Board {
@@ -20,6 +20,7 @@ class Board {
   /** By square: the piece's letter and its element. */
   pieces = new Map();
   arrows = svg("svg", { class: "arrows", viewBox: "0 0 8 8", "aria-hidden": true });
+  badge = html("span", { class: "badge", "aria-hidden": true });
 
   constructor(root) {
     this.root = root;
@@ -28,8 +29,7 @@ class Board {
       const shade = (at + (at >> 3)) % 2 ? "square dark" : "square";
       this.squares.set(name, html("button", { class: shade, "data-square": name, tabindex: -1 }));
     }
-    root.append(...this.squares.values(), this.arrows);
-    this.flip(false);
+    root.append(...this.squares.values(), this.arrows, this.badge);
   }
 
   /** A square's column and row on the screen. */
@@ -47,20 +47,28 @@ class Board {
     node.style.setProperty("--y", y);
   }
 
-  flip(flipped) {
-    if (flipped === this.flipped) return;
+  /** Draws a node's position, or with none an empty board, and shapes over it. */
+  draw(node, flipped, shapes = []) {
+    this.flip(flipped);
+    this.show(node?.fen ?? "", String(node?.squares ?? ""), node?.check);
+    // Of two shapes on the same squares, the first is drawn.
+    const distinct = new Map(shapes.toReversed().map((shape) => [String(shape.squares), shape]));
+    this.arrows.replaceChildren(...[...distinct.values()].map((shape) => this.shape(shape)));
+    this.badge.hidden = !(node?.mark && node.squares[1]);
+    if (this.badge.hidden) return;
+    this.badge.textContent = this.badge.dataset.mark = node.mark;
+    this.put(this.badge, this.place(node.squares[1]));
+  }
+
+  flip = onChange((flipped) => {
     this.flipped = flipped;
     for (const [name, node] of this.squares) {
       const [x, y] = this.place(name);
       this.put(node, [x, y]);
-      node.replaceChildren(
-        html("span", { class: "rank" }, x === 0 ? name[1] : ""),
-        html("span", { class: "file" }, y === 7 ? name[0] : ""),
-      );
+      Object.assign(node.dataset, { rank: x === 0 ? name[1] : "", file: y === 7 ? name[0] : "" });
     }
     this.settle();
-    this.point(this.arrow);
-  }
+  });
 
   /** Puts every piece on its square. */
   settle() {
@@ -70,8 +78,8 @@ class Board {
     }
   }
 
-  /** Shows a position. A piece that has moved keeps its element, and so glides. */
-  show({ fen, squares, check }) {
+  /** A piece that has moved keeps its element, and so glides. */
+  show = onChange((fen, lastMove, check) => {
     const wanted = placement(fen);
     const spare = [...this.pieces].filter(([name, piece]) => wanted.get(name) !== piece.symbol);
     for (const [name] of spare) this.pieces.delete(name);
@@ -87,24 +95,22 @@ class Board {
       node.setAttribute("aria-label", wanted.has(name) ? `${name}, ${nameOf(wanted.get(name))}` : name);
     }
     this.light("occupied", [...wanted.keys()]);
-    this.light("last", squares);
+    this.light("last", lastMove.split(","));
     this.light("check", [check]);
-    this.point(null);
-  }
+  });
 
   light(kind, names) {
     for (const [name, node] of this.squares) node.classList.toggle(kind, names.includes(name));
   }
 
-  /** Draws an arrow between two squares, or none. */
-  point(squares) {
-    this.arrow = squares;
-    this.arrows.replaceChildren();
-    if (!squares) return;
+  /** An arrow between two squares, or a ring if they are the same. */
+  shape({ brush, squares }) {
     const [[x, y], [toX, toY]] = squares.map((name) => this.place(name));
-    const tip = Math.max(Math.hypot(toX - x, toY - y), 0.7);
+    const names = { class: brush, "data-squares": squares.join("") };
+    if (squares[0] === squares[1]) return svg("circle", { ...names, cx: x + 0.5, cy: y + 0.5, r: 0.45 });
+    const tip = Math.hypot(toX - x, toY - y);
     const degrees = (Math.atan2(toY - y, toX - x) * 180) / Math.PI;
-    const d = `M.25 -.09H${tip - 0.4}v-.17L${tip} 0l-.4 .26v-.17H.25z`;
-    this.arrows.append(svg("path", { d, transform: `translate(${x + 0.5} ${y + 0.5}) rotate(${degrees})` }));
+    const d = `M.25 -.08H${tip - 0.4}v-.16L${tip} 0l-.4 .24v-.16H.25z`;
+    return svg("path", { ...names, d, transform: `translate(${x + 0.5} ${y + 0.5}) rotate(${degrees})` });
   }
 }

@@ -6,7 +6,7 @@ class BoardInput {
   side = null;
   picked = null;
 
-  /** `onMove` gets a move's text; `onPick` is told of a picked piece and where it can go. */
+  /** `onMove` gets a move's text and resolves once it is dealt with; `onPick` is told of a picked piece and where it can go. */
   constructor(board, { onMove, onPick }) {
     Object.assign(this, { board, onMove, onPick });
     const root = board.root;
@@ -23,11 +23,14 @@ class BoardInput {
     this.rove("e2");
   }
 
-  allow(side, offers) {
-    Object.assign(this, { side, offers, held: null });
-    this.board.light("movable", offers.map((offer) => offer.from));
+  /** `offers` is as the server gives it, such as "e2e4 e7e8q e1g1/h1". */
+  allow = onChange((side, offers, _position) => {
+    const read = ([uci, ...others]) => ({ uci, from: uci.slice(0, 2), to: [uci.slice(2, 4), ...others] });
+    Object.assign(this, { side, offers: offers.split(" ").filter(Boolean).map((offer) => read(offer.split("/"))) });
+    this.board.light("movable", this.offers.map((offer) => offer.from));
     this.pick(null);
-  }
+    this.drop();
+  });
 
   targets(from) {
     return [...new Set(this.offers.filter((offer) => offer.from === from).flatMap((offer) => offer.to))];
@@ -40,13 +43,15 @@ class BoardInput {
   }
 
   choose(square) {
-    const symbol = this.board.pieces.get(square)?.symbol;
+    const [held, symbol] = [this.picked, square].map((name) => this.board.pieces.get(name)?.symbol);
     const isOwn = symbol && colorOf(symbol) === this.side;
     if (this.picked === square) {
       this.pick(null);
     } else if (this.picked && (!isOwn || this.targets(this.picked).includes(square))) {
       this.move(this.picked, square);
     } else if (isOwn) {
+      // King and then rook may be meant as castling, and the rules will say what prevents it.
+      if (/KR11|kr88/.test(held + symbol + this.picked?.[1] + square[1])) this.onMove(this.picked + square);
       this.pick(square);
       this.onPick(`${nameOf(symbol)} on ${square}`, this.targets(square));
     } else if (symbol) {
@@ -58,21 +63,20 @@ class BoardInput {
   async move(from, to) {
     this.pick(null);
     const fits = this.offers.filter((offer) => offer.from === from && offer.to.includes(to));
-    const text = fits.length > 1 ? await this.askPromotion(fits) : (fits[0]?.uci ?? from + to);
-    if (!text) return this.drop();
+    const text = fits.length > 1 ? await this.askPromotion(from + to) : (fits[0]?.uci ?? from + to);
     // A move on offer will be accepted, so the piece need not wait for the server.
-    if (fits.length > 0) this.board.put(this.board.pieces.get(from).node, this.board.place(fits[0].to[0]));
-    this.onMove(text);
+    const piece = this.board.pieces.get(from);
+    if (text && piece && fits.length > 0) this.board.put(piece.node, this.board.place(fits[0].to[0]));
+    if (text) await this.onMove(text);
+    if (!this.held) this.drop();
   }
 
-  askPromotion(offers) {
-    const dialog = byId("promotion");
+  askPromotion(squares) {
     const choice = (role) => {
-      const value = offers.find((offer) => offer.promotion === role).uci;
-      return html("button", { class: "key", value, "aria-label": ROLES[role] }, drawPiece(this.side === "white" ? role : role.toLowerCase()));
+      const symbol = this.side === "white" ? role : role.toLowerCase();
+      return [squares + role.toLowerCase(), [drawPiece(symbol), html("span", { class: "unseen" }, ROLES[role])]];
     };
-    dialog.querySelector("form").replaceChildren(...[..."QRBN"].map(choice));
-    return ask(dialog);
+    return askWhich("Promote to", Object.fromEntries([..."QRBN"].map(choice)));
   }
 
   /** The pointer's place, in squares from the top left corner. */
@@ -134,11 +138,4 @@ class BoardInput {
     this.rove(square);
     this.board.squares.get(square).focus();
   }
-}
-
-/** Opens a dialog, and gives the value of the button that closes it, or "". */
-function ask(dialog) {
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue)));
 }

@@ -1,54 +1,83 @@
 // The page that `analyse` writes. Its games follow this script as JSON.
 
+function readEntry({ textContent }) {
+  try {
+    return JSON.parse(textContent);
+  } catch {
+    return { problem: { message: "the file ends in the middle of this game" } };
+  }
+}
+
+/** The tree of a game, or of the line found in a position. */
+function treeOf({ start, moves, white, black }) {
+  if (!start) return null;
+  const node = ({ remarks, ...move }, parent) => ({ ...move, comment: "", ...remarks, eval: move.eval, parent });
+  return { ...growTree([{ ...start }, ...moves.map(node)]), figures: white && { white, black } };
+}
+
+function findingOf({ problem, file, eval: score, depth, solved }) {
+  if (problem) return [file, problem.line, problem.column].filter(Boolean).map((part) => `${part}:`).join("") + ` ${problem.message}`;
+  return score ? `${scoreText(score)} at depth ${depth}${solved == null ? "" : solved ? ", solved" : ", not solved"}` : "";
+}
+
+function headingOf(entry) {
+  if (entry.tags) return drawHeading({ ...entry.tags, Result: entry.result });
+  const title = entry.problem ? "Not analysed" : `${entry.id ?? "Position"}: ${entry.best ?? "no move"}`;
+  return [html("b", {}, title), html("small", {}, findingOf(entry))];
+}
+
 addEventListener("DOMContentLoaded", () => {
-  const entries = [...document.querySelectorAll("script[type='application/json']")].flatMap((node) => {
-    try {
-      return [JSON.parse(node.textContent)];
-    } catch {
-      return [{ problem: { message: "the file ends in the middle of this game" } }];
-    }
-  });
-  const board = new Board(byId("board"));
-  let [entry, moveCursor] = [null, null];
+  const all = [...document.querySelectorAll("script[type='application/json']")].map(readEntry);
+  const entries = all.filter((entry) => !entry.player);
+  if (entries.length === 0) entries.push({ problem: { message: "there is no game on this page" } });
+  const state = { index: 0, tree: null, node: null, flipped: false };
+  const goTo = (node) => node && update({ node });
+  const [board, list, note, graph] = [new Board(byId("board")), new MoveList(byId("moves"), goTo), new Note(byId("note"), goTo), new Graph(byId("graph"), goTo)];
+  const rows = entries.map((entry, index) => html("button", { class: "row", onclick: () => open(index) }, ...headingOf(entry)));
 
-  const list = new MoveList(byId("moves"), (ply) => {
-    if (!entry.start) return;
-    board.show(entry.moves[ply - 1] ?? entry.start);
-    drawNote(byId("note"), entry.moves[ply - 1], board);
-    moveCursor?.(ply);
+  const pointAtRow = onChange((index) => {
+    rows.forEach((row, at) => (row.ariaCurrent = at === index ? "true" : null));
+    centre(byId("games"), rows[index]);
   });
 
-  function title({ game, tags, result, problem, id, best }) {
-    if (problem) return `${game ?? "?"}. Not analysed`;
-    return tags ? `${game}. ${tags.White ?? "White"} – ${tags.Black ?? "Black"}, ${result}` : `${game}. ${id ?? "Position"}: ${best ?? "no move"}`;
+  function update(changes) {
+    const { index, tree, node, flipped } = Object.assign(state, changes);
+    const names = ["Black", "White"].map((side) => (isKnown(entries[index].tags?.[side]) ? entries[index].tags[side] : side));
+    [byId("top").textContent, byId("bottom").textContent] = flipped ? names.reverse() : names;
+    setText("finding", findingOf(entries[index]));
+    reveal({ finding: byId("finding").textContent });
+    enable({ "next-mistake": tree?.mainLine.some(isMistake) });
+    board.draw(node, flipped, node ? shapesOf(node) : []);
+    list.draw(tree, node);
+    note.draw(node);
+    graph.draw(tree, node);
+    pointAtRow(index);
+    rememberPlace(location.pathname, { index, flipped, ...(node && placeOf(node)) });
   }
 
-  function summary({ problem, file, eval: score, depth, solved }) {
-    if (problem) return [file, problem.line, problem.column, ` ${problem.message}`].filter(Boolean).join(":");
-    return `${score.text} at depth ${depth}${solved == null ? "" : solved ? ", solved" : ", not solved"}`;
+  function open(index, place = {}) {
+    const tree = treeOf(entries[index]);
+    update({ index, tree, node: tree && nodeAt(tree, { path: [], ...place }) });
+    scrollTo(0, 0);
   }
 
-  function name() {
-    const names = [entry.tags?.Black ?? "Black", entry.tags?.White ?? "White"];
-    [byId("top").textContent, byId("bottom").textContent] = board.flipped ? names.reverse() : names;
+  const failed = entries.filter((entry) => entry.problem);
+  reveal({ failed: failed.length > 0, summary: all.length > entries.length });
+  setText("failed", `${failed.length} of ${entries.length} could not be analysed.`);
+  byId("games").append(...rows.map((row) => html("li", {}, row)));
+  for (const { player } of all.filter((entry) => entry.player)) {
+    const indexOf = ({ file, game }) => entries.findIndex((entry) => entry.file === file && entry.game === game);
+    drawPlayer(byId("summary"), player, (source, ply) => open(indexOf(source), { path: Array(ply).fill(0) }));
   }
 
-  function open(index) {
-    entry = entries[index] ?? { problem: { message: "there is no game on this page" } };
-    moveCursor = entry.white ? drawReview(byId("review"), entry, (ply) => list.go(ply)) : null;
-    if (!moveCursor) byId("review").textContent = summary(entry);
-    board.show({ fen: "8/8/8/8/8/8/8/8", squares: [] });
-    byId("note").replaceChildren();
-    name();
-    list.set(entry.moves ?? []);
-    list.go(0);
-  }
-
-  entries.forEach((each, value) => byId("games").append(html("option", { value }, title(each))));
-  byId("games").onchange = (event) => open(event.target.value);
-  byId("flip").onclick = () => {
-    board.flip(!board.flipped);
-    name();
-  };
-  open(0);
+  onClicks({
+    flip: () => update({ flipped: !state.flipped }),
+    "next-mistake": () => goTo(nextMistake(state.tree, state.node)),
+    failed: () => open(entries.indexOf(failed[(failed.indexOf(entries[state.index]) + 1) % failed.length])),
+  });
+  listenForSteps(() => state.node, goTo);
+  document.addEventListener("keydown", (event) => isTyping(event) || byId({ x: "flip", j: "next-mistake" }[event.key])?.click());
+  const place = recallPlace(location.pathname);
+  state.flipped = Boolean(place?.flipped);
+  entries[place?.index] ? open(place.index, place) : open(0);
 });

@@ -1,0 +1,43 @@
+// Asking the server.
+
+const UNREACHABLE = "Kouprey is not answering. Start it again with kouprey play.";
+const LARGEST_FILE = 64 << 20;
+
+function unreachable(error) {
+  throw error.name === "AbortError" ? error : new Error(UNREACHABLE);
+}
+
+/** `body` is a file's bytes, or else goes as JSON. */
+async function post(path, body, signal) {
+  const isFile = body instanceof Uint8Array;
+  const sent = isFile ? { body: new Blob([body]) } : { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const response = await fetch(`/api/${path}`, { method: "POST", signal, ...sent }).catch(unreachable);
+  if (state.message === UNREACHABLE) say("");
+  if (response.status === 422) throw new Error("The saved game is damaged.");
+  if (!response.ok) throw new Error(response.status === 413 ? "That is more than the limit of 1 MB." : await response.text());
+  return response;
+}
+
+const call = async (path, body, signal) => (await post(path, body, signal)).json().catch(unreachable);
+
+/** Gives `onMessages` the lines of JSON in an answer, in the batches in which they come. */
+async function listen(path, body, signal, onMessages) {
+  const reader = (await post(path, body, signal)).body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = ""; ; ) {
+    const { value, done } = await reader.read().catch(unreachable);
+    signal.throwIfAborted();
+    if (done) return;
+    const lines = (rest + value).split("\n");
+    rest = lines.pop();
+    if (lines.length > 0) onMessages(lines.map((line) => JSON.parse(line)));
+  }
+}
+
+/** A node's position as a search takes it. */
+const spotOf = (node) => ({ start: state.tree.root.fen, moves: lineTo(node).map((each) => each.uci), rules: state.game.record.rules });
+
+function offerFile(blob, name) {
+  const href = URL.createObjectURL(blob);
+  html("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
