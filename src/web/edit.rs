@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::notes::SavedReview;
-use super::record::{Ending, OpenGame};
+use super::record::{Ending, OpenGame, check_counts};
 use super::scene::find_move;
 use crate::review::without_notes;
 use crate::search::HouseRules;
@@ -18,6 +18,8 @@ const END_TAGS: &str = "Termination Result PlyCount CurrentPosition EndDate EndT
 const REVIEW_TAGS: [&str; 4] = ["Accuracy", "Inaccuracies", "Mistakes", "Blunders"];
 /// Tags that name the opening, and the half-moves within which a change may make them untrue.
 const OPENING_TAGS: (&str, usize) = ("ECO ECOUrl Opening Variation SubVariation", 30);
+
+const GONE: &str = "That move is no longer in the game.";
 
 /// A node's [`path`](crate::Node::path).
 type Path = Vec<usize>;
@@ -142,7 +144,10 @@ impl OpenGame {
                 self.rules = rules;
                 return Ok(None);
             }
-            Edit::Tags { tags } => tags.iter().for_each(|(name, value)| self.fill_tag(name, value)),
+            Edit::Tags { tags } => {
+                check_counts(0, tags.len())?;
+                tags.iter().for_each(|(name, value)| self.fill_tag(name, value));
+            }
             Edit::Review { review } => {
                 (self.game, self.review) = (without_notes(&self.game), Some(review));
                 return Ok(None);
@@ -153,7 +158,7 @@ impl OpenGame {
 
     fn find(&self, path: &[usize]) -> Result<NodeId, String> {
         let node = self.game.root().descend(path).map(|node| node.id());
-        node.ok_or_else(|| "That move is no longer in the game.".into())
+        node.ok_or_else(|| GONE.into())
     }
 
     /// Changes the tree at a node, which is then the one to show.
@@ -200,7 +205,7 @@ impl OpenGame {
     }
 
     fn add(&mut self, at: NodeId, text: &str, keeps_main_line: bool) -> Result<NodeId, String> {
-        let node = self.game.node(at).ok_or("That move is no longer in the game.")?;
+        let node = self.game.node(at).ok_or(GONE)?;
         let mv = find_move(&node.history(), self.rules, text)?;
         // PGN has no variation after the last move, so such a line repeats that move.
         let last = node.parent().zip(node.ply());

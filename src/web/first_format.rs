@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::locate;
-use super::record::{Ending, LONGEST_GAME, OpenGame};
+use super::record::{Ending, OpenGame, check_counts};
 use super::scene::{forced_end, replay};
 use crate::search::HouseRules;
 use crate::{Game, GameResult, Outcome};
@@ -42,9 +42,7 @@ pub struct FirstRecord {
 impl FirstRecord {
     pub fn open(self) -> Result<OpenGame, String> {
         let Self { start, moves, comments, tags, rules, ending, source } = self;
-        if moves.len() + tags.len() > LONGEST_GAME + 1000 {
-            return Err(format!("a game may have at most {LONGEST_GAME} half-moves"));
-        }
+        check_counts(moves.len(), tags.len())?;
         let played = replay(&start, &moves)?;
         let mut game = match source {
             Some(source) => Game::from_pgn(&source).map_err(|problem| locate(&problem))?,

@@ -11,10 +11,19 @@ use crate::search::HouseRules;
 use crate::{Color, Game, GameResult, Outcome, Visit};
 
 /// Half-moves, with those of variations. The rules allow no game of more than about 17,700.
-pub const LONGEST_GAME: usize = 20_000;
+const LONGEST_GAME: usize = 20_000;
 const MOST_TAGS: usize = 1000;
 /// Bytes of a request that a record must leave free for an edit.
 const ROOM_TO_EDIT: usize = 64 << 10;
+
+pub fn check_counts(plies: usize, tags: usize) -> Result<(), String> {
+    if plies > LONGEST_GAME || tags > MOST_TAGS {
+        return Err(format!(
+            "a game may have at most {LONGEST_GAME} half-moves and {MOST_TAGS} tags"
+        ));
+    }
+    Ok(())
+}
 
 /// How a game came by a result that the board does not show.
 #[derive(Clone, Copy, Deserialize, Serialize)]
@@ -83,12 +92,7 @@ impl Record {
 impl OpenGame {
     pub fn check_length(&self) -> Result<(), String> {
         let plies = self.game.walk().filter(|visit| matches!(visit, Visit::Move(..))).count();
-        if plies > LONGEST_GAME || self.game.tags().count() > MOST_TAGS {
-            return Err(format!(
-                "a game may have at most {LONGEST_GAME} half-moves and {MOST_TAGS} tags"
-            ));
-        }
-        Ok(())
+        check_counts(plies, self.game.tags().count())
     }
 
     pub fn record(&self) -> Record {

@@ -8,8 +8,8 @@ use crate::notation::Written;
 use crate::review::{Eval, Shown};
 use crate::search::HouseRules;
 use crate::{
-    Color, Game, GameResult, History, IllegalMove, Move, MoveError, Outcome, Piece, Position,
-    Score, Variant,
+    Color, Game, GameResult, History, IllegalMove, Move, MoveError, Node, Outcome, Piece, Ply,
+    Position, Score, Variant,
 };
 
 #[derive(Serialize)]
@@ -29,44 +29,53 @@ pub struct Scene {
     end: Option<Eval>,
 }
 
+/// The pieces that have been taken on the way to a position, dearest first.
+#[derive(Clone, Default)]
+pub struct Captures(Vec<Piece>);
+
+impl Captures {
+    pub fn after(mut self, before: &Position, mv: Option<Move>) -> Self {
+        if let Some(role) = mv.and_then(|mv| before.captured_role(mv)) {
+            let at = self.0.partition_point(|piece| piece.role() > role);
+            self.0.insert(at, Piece::new(!before.turn(), role));
+        }
+        self
+    }
+}
+
 /// A place in a line of play, with what its past adds to the position.
 #[derive(Clone)]
 pub struct Walker {
     history: History,
     rules: HouseRules,
-    /// Dearest first.
-    captured: Vec<Piece>,
-    shown_move: Option<(Position, Option<Move>)>,
+    captures: Captures,
+    /// The move that led here, which may be a null move, and where it was made.
+    last: Option<(Position, Option<Move>)>,
 }
 
 impl Walker {
-    pub fn new(start: Position, rules: HouseRules) -> Self {
-        Self { history: start.into(), rules, captured: Vec::new(), shown_move: None }
+    pub fn at(node: Node, captures: Captures, rules: HouseRules) -> Self {
+        let last = node.ply().map(|ply| (ply.before, ply.mv));
+        Self { history: node.history(), rules, captures, last }
     }
 
     /// At the end of a game's main line.
     pub fn through(game: &Game, rules: HouseRules) -> Self {
-        game.plies().iter().fold(Self::new(*game.start(), rules), |at, ply| at.after(ply.mv))
+        let take = |captures: Captures, ply: &Ply| captures.after(&ply.before, ply.mv);
+        Self::at(game.end(), game.plies().iter().fold(Captures::default(), take), rules)
     }
 
-    /// `None` is a null move.
-    pub fn after(&self, mv: Option<Move>) -> Self {
-        let (before, mut next) = (self.history.position(), self.clone());
-        if let Some(role) = mv.and_then(|mv| before.captured_role(mv)) {
-            let at = next.captured.partition_point(|piece| piece.role() > role);
-            next.captured.insert(at, Piece::new(!before.turn(), role));
-        }
-        let mut position = *before;
-        position.make_or_pass(mv);
-        next.history.follow(&position, mv.is_some());
-        next.shown_move = Some((*before, mv));
-        next
+    pub fn after(&self, mv: Move) -> Self {
+        let (before, mut history) = (*self.history.position(), self.history.clone());
+        history.make(mv);
+        let captures = self.captures.clone().after(&before, Some(mv));
+        Self { history, rules: self.rules, captures, last: Some((before, Some(mv))) }
     }
 
     /// The scene after each move of a line.
     pub fn line(&self, moves: &[Move]) -> Vec<Scene> {
         let step = |at: &mut Self, &mv: &Move| {
-            *at = at.after(Some(mv));
+            *at = at.after(mv);
             Some(at.scene())
         };
         moves.iter().scan(self.clone(), step).collect()
@@ -76,7 +85,7 @@ impl Walker {
         let (position, end) = (self.history.position(), forced_end(&self.history, self.rules));
         let offers = if end.is_none() { self.rules.moves(position) } else { Vec::new() };
         let taken_by = |color| {
-            let theirs = self.captured.iter().filter(|piece| piece.color() != color);
+            let theirs = self.captures.0.iter().filter(|piece| piece.color() != color);
             theirs.map(|piece| piece.symbol()).collect()
         };
         let material = |color| -> i32 {
@@ -86,7 +95,7 @@ impl Walker {
         let score =
             |result| if result == GameResult::Draw { Score::DRAW } else { -Score::mating(0) };
         Scene {
-            shown: match &self.shown_move {
+            shown: match &self.last {
                 Some((before, mv)) => Shown::new(before, *mv),
                 None => Shown::start(position),
             },

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::api::{Answer, refused};
 use super::notes::{Figures, SavedNote};
-use super::record::{AnyRecord, LONGEST_GAME};
+use super::record::{AnyRecord, check_counts};
 use super::remarks::whites_eval;
 use super::scene::{Walker, find_move, replay};
 use super::thinking::{Engines, Listener};
@@ -42,10 +42,7 @@ pub struct Spot {
 
 impl Spot {
     fn game(&self) -> Answer<Game> {
-        // A line that the review suggests may run past the end of the longest game.
-        if self.moves.len() > LONGEST_GAME + 1000 {
-            return Err(refused(format!("a game may have at most {LONGEST_GAME} half-moves")));
-        }
+        check_counts(self.moves.len(), 0).map_err(refused)?;
         replay(&self.start, &self.moves).map_err(refused)
     }
 

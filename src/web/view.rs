@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::notes::Figures;
 use super::record::OpenGame;
 use super::remarks::{Remarks, shown_eval};
-use super::scene::{Scene, Walker};
+use super::scene::{Captures, Scene, Walker};
 use crate::review::{Note, move_symbol};
 use crate::{Comment, Move, Outcome, Visit};
 
@@ -63,7 +63,7 @@ impl ViewNode {
 
     /// A move that is not in the tree, with its note.
     pub fn judged(before: &Walker, mv: Move, note: &Note) -> Self {
-        let after = before.after(Some(mv));
+        let after = before.after(mv);
         let mut node = Self::new(&after, "");
         node.take_note(note, before, &after);
         node
@@ -116,14 +116,17 @@ fn nodes(open: &OpenGame) -> Result<Vec<ViewNode>, String> {
     let game = &open.game;
     let notes = open.review.as_ref().map(|review| review.notes(game)).transpose()?;
     let mut notes = notes.into_iter().flatten();
-    let mut walkers = vec![Walker::new(*game.start(), open.rules)];
-    let mut nodes = vec![ViewNode::new(&walkers[0], game.root().comment())];
+    let walker = |node, captures: &Captures| Walker::at(node, captures.clone(), open.rules);
+    let mut captures = vec![Captures::default()];
+    let mut nodes = vec![ViewNode::new(&walker(game.root(), &captures[0]), game.root().comment())];
     let mut places = HashMap::from([(game.root().id(), 0)]);
 
     for visit in game.walk() {
         let Visit::Move(node, ply) = visit else { continue };
-        let parent = node.parent().map_or(0, |parent| places[&parent.id()]);
-        let after = walkers[parent].after(ply.mv);
+        let before = node.parent().unwrap_or(game.root());
+        let parent = places[&before.id()];
+        captures.push(captures[parent].clone().after(&ply.before, ply.mv));
+        let after = walker(node, &captures[nodes.len()]);
         let mut shown = ViewNode {
             parent: Some(parent),
             preface: Comment::from(ply.comment_before.as_str()).text,
@@ -134,11 +137,10 @@ fn nodes(open: &OpenGame) -> Result<Vec<ViewNode>, String> {
         if node.is_on_main_line()
             && let Some(note) = notes.next().flatten()
         {
-            shown.take_note(&note, &walkers[parent], &after);
+            shown.take_note(&note, &walker(before, &captures[parent]), &after);
         }
         places.insert(node.id(), nodes.len());
         nodes.push(shown);
-        walkers.push(after);
     }
     if let Some(words) = open.declared_end() {
         nodes[places[&game.end().id()]].scene.status = words;

@@ -1,12 +1,14 @@
 """Starting Kouprey and a browser, and doing what a player does.
 
 KOUPREY names the binary, and KOUPREY_BROWSER a Chromium or Firefox. The default is Chromium's
-headless shell, which takes half the time that the whole browser does.
+headless shell, which takes half the time that the whole browser does. Firefox 153 works with
+playwright 1.60, and not with 1.66.
 """
 
 import os
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -17,6 +19,7 @@ BINARY = os.environ.get("KOUPREY", str(ROOT / "target/release/kouprey"))
 DESK, PHONE, PHONE_ON_ITS_SIDE = SIZES = [(1280, 800), (390, 720), (740, 360)]
 SCHOLARS_MATE = "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0"
 MARKUP = "<img src=x onerror=alert(1)></script>"
+FIREFOX_DOWNLOADS = tempfile.TemporaryDirectory()
 expect.set_options(timeout=60_000)
 
 
@@ -25,7 +28,9 @@ def launch(playwright):
     path = shutil.which(name)
     assert path, f"{name} is not on PATH; KOUPREY_BROWSER can name another browser"
     if "firefox" in path:
-        return playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+        return playwright.firefox.launch(
+            channel="moz-firefox", executable_path=path, downloads_path=FIREFOX_DOWNLOADS.name
+        )
     return playwright.chromium.launch(executable_path=path)
 
 
@@ -142,9 +147,23 @@ class Player:
         self.page.click(f"#{setting}")
 
     def download(self, button="#download"):
+        if self.page.context.browser.browser_type.name != "chromium":
+            return self.download_in_firefox(button)
         with self.page.expect_download() as download:
             self.page.click(button)
         return Path(download.value.path()).read_text(encoding="utf-8")
+
+    def download_in_firefox(self, button):
+        """Playwright does not report such a download there, so this watches the folder."""
+        folder = Path(FIREFOX_DOWNLOADS.name)
+        before = set(folder.iterdir())
+        self.page.click(button)
+        for _ in range(600):
+            for path in set(folder.iterdir()) - before:
+                if path.suffix != ".part" and (text := path.read_text(encoding="utf-8")):
+                    return text
+            self.page.wait_for_timeout(100)
+        raise AssertionError("nothing was downloaded")
 
     def movetext(self):
         return " ".join(self.download().split("\n\n")[1].split())

@@ -193,7 +193,7 @@ def test_all_that_is_shown_belongs_to_the_position_on_the_board(player, context)
     expect(player["#score"]).to_have_text("checkmate")
     player.press("ArrowLeft")
     expect(player["#score"]).to_have_text("#-1")
-    player.page.route("**/api/lines", lambda route: None)
+    player.page.route("**/api/lines", lambda route: route.abort())
     player.press("ArrowLeft")
     expect(player["#score"]).to_be_empty()
 

@@ -101,12 +101,19 @@ def test_a_wrong_try_is_explained_and_any_good_move_is_accepted(player):
     expect(player.moves).to_have_count(1)
 
 
+KEY_TOWARDS = """(control) => {
+    const place = document.activeElement.compareDocumentPosition(control);
+    return place === 0 ? "Enter" : place & Node.DOCUMENT_POSITION_PRECEDING ? "Shift+Tab" : "Tab";
+}"""
+
+
 def reach(player, selector):
-    """Presses Tab until a control has the focus, and then Enter."""
+    """Presses Tab or Shift+Tab until a control has the focus, and then Enter."""
     for _ in range(60):
-        if player.page.evaluate("(it) => document.activeElement.matches(it)", selector):
-            return player.press("Enter")
-        player.press("Tab")
+        key = player[selector].first.evaluate(KEY_TOWARDS)
+        player.press(key)
+        if key == "Enter":
+            return
     raise AssertionError(f"Tab does not lead to {selector}")
 
 

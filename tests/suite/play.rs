@@ -1,11 +1,11 @@
 //! The page's server. The page itself is tested in a browser, in `tests/browser/`.
 
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
-use crate::support::{Talk, public_data};
+use crate::support::{Talk, public_data, random_game};
 
 struct Server {
     _process: Talk,
@@ -19,18 +19,19 @@ impl Server {
         Self { _process: process, host: address["http://".len()..address.len() - 1].into() }
     }
 
+    fn connect(&self, request: &str, headers: &str, body: &str) -> TcpStream {
+        let (mut stream, length) = (TcpStream::connect(&self.host).unwrap(), body.len());
+        let fixed = format!("Content-Type: application/json\r\nContent-Length: {length}");
+        let whole = format!("{request} HTTP/1.0\r\n{headers}\r\n{fixed}\r\n\r\n{body}");
+        // A refusal may come, and the connection close, before all is sent.
+        let _ = stream.write_all(whole.as_bytes());
+        stream
+    }
+
     /// The status and the body.
     fn send(&self, request: &str, headers: &str, body: &str) -> (u16, String) {
-        let (mut stream, mut answer) = (TcpStream::connect(&self.host).unwrap(), Vec::new());
-        let fixed = format!(
-            "Connection: close\r\nContent-Type: application/json\r\nContent-Length: {}",
-            body.len()
-        );
-        // A refusal may come, and the connection close, before all is sent.
-        let _ = stream.write_all(
-            format!("{request} HTTP/1.0\r\n{headers}\r\n{fixed}\r\n\r\n{body}").as_bytes(),
-        );
-        let _ = stream.read_to_end(&mut answer);
+        let mut answer = Vec::new();
+        let _ = self.connect(request, headers, body).read_to_end(&mut answer);
         let answer = String::from_utf8(answer).unwrap();
         (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.into())
     }
@@ -88,6 +89,8 @@ fn the_stated_limits_hold() {
     let server = Server::start();
     let refusal = |answer: Value| answer.as_str().unwrap().to_owned();
     let shuffles = |count| "Nf3 Nf6 Ng1 Ng8 ".repeat(count);
+    let longest = server.edit(&server.paste(&shuffles(5000)), Value::Null);
+    assert_eq!(longest["view"]["nodes"].as_array().unwrap().len(), 20_001);
     let too_long = format!("e4 ({}) *", shuffles(5000));
     assert!(refusal(server.post_text("file/0", &too_long)).contains("20000 half-moves"));
     assert!(refusal(server.post("review", json!({"pgn": too_long}))).contains("20000 half-moves"));
@@ -101,6 +104,31 @@ fn the_stated_limits_hold() {
     // With no limit of its own, this search would take a day.
     let wanted = json!({"spot": {"start": START, "moves": []}, "millis": 86_400_000, "lines": 99});
     assert_eq!(server.post("lines", wanted)["lines"].as_array().unwrap().len(), 5);
+}
+
+#[test]
+fn a_fifth_search_waits_until_a_page_stops_listening() {
+    let server = Server::start();
+    let ask = |path: &str, body: Value| {
+        let host = format!("Host: {}", server.host);
+        server.connect(&format!("POST /api/{path}"), &host, &body.to_string())
+    };
+    let review = |_| {
+        let lines =
+            BufReader::new(ask("review", json!({"pgn": random_game(1, 200).pgn()}))).lines();
+        let mut notes = lines.map(Result::unwrap).filter(|line| line.starts_with('{'));
+        notes.next().unwrap();
+        notes
+    };
+    let mut reviews = [(); 4].map(review);
+    let mut fifth = ask("think", json!({"spot": {"start": START, "moves": []}, "millis": 1}));
+    reviews[3].nth(1).unwrap();
+    fifth.set_nonblocking(true).unwrap();
+    assert_eq!(fifth.peek(&mut [0]).unwrap_err().kind(), ErrorKind::WouldBlock);
+
+    drop(reviews);
+    fifth.set_nonblocking(false).unwrap();
+    assert!(std::io::read_to_string(&mut fifth).unwrap().contains("\"san\""));
 }
 
 #[test]
