@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::io;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Once};
 
 use axum::body::Body;
 use axum::http::header;
@@ -20,11 +20,16 @@ const MOST_ENGINES: usize = 4;
 pub struct Engines {
     idle: Mutex<Vec<Engine>>,
     permits: Arc<Semaphore>,
+    spare: Once,
 }
 
 impl Default for Engines {
     fn default() -> Self {
-        Self { idle: Mutex::default(), permits: Semaphore::new(MOST_ENGINES).into() }
+        Self {
+            idle: Mutex::default(),
+            permits: Semaphore::new(MOST_ENGINES).into(),
+            spare: Once::new(),
+        }
     }
 }
 
@@ -47,25 +52,36 @@ impl Listener {
 }
 
 impl Engines {
+    fn take_back(&self, engine: Engine) {
+        if let Ok(mut idle) = self.idle.lock() {
+            idle.push(engine);
+        }
+    }
+
     /// Runs `work` with an engine, off the server's thread, and streams what it tells the page.
     pub async fn lend(
         self: Arc<Self>,
         work: impl FnOnce(&mut Engine, &Listener) + Send + 'static,
     ) -> io::Result<Response> {
         let permit = Arc::clone(&self.permits).acquire_owned().await.map_err(io::Error::other)?;
-        let mut engine = match self.idle.lock().ok().and_then(|mut idle| idle.pop()) {
+        let idle = self.idle.lock().ok().and_then(|mut idle| idle.pop());
+        let mut engine = match idle {
             Some(engine) => engine,
-            None => Engine::new()?,
+            None => spawn_blocking(Engine::new).await??,
         };
+        // The search of a move may come before that of the last position has ended, and should
+        // not have to wait for an engine to be made.
+        self.spare.call_once(|| {
+            let engines = Arc::clone(&self);
+            spawn_blocking(move || Engine::new().map(|spare| engines.take_back(spare)));
+        });
         let ((lines, mut told), (listening, leaving)) = (mpsc::unbounded_channel(), bounded(0));
         spawn_blocking(move || {
             // The answer ends when this is dropped. By then the engine is back, so the page's
             // next request finds the same hash table.
             let listener = Listener { lines, leaving };
             work(&mut engine, &listener);
-            if let Ok(mut idle) = self.idle.lock() {
-                idle.push(engine);
-            }
+            self.take_back(engine);
             drop(permit);
         });
         // The body owns `listening`, and is dropped when the connection closes.

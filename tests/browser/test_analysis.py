@@ -73,9 +73,7 @@ def test_lines_deepen_with_an_arrow_and_a_bar_and_one_can_be_clicked_in(player):
     player.page.wait_for_function(f"() => byId('depth').textContent.slice(6) > {max(depth, 5)}")
     expect(player.arrow("blue", "f3h4")).to_have_count(1)
     expect(player["#score"]).to_have_text(re.compile(r"^\+"))
-    assert (
-        player["#bar div"].bounding_box()["height"] > 0.7 * player["#bar"].bounding_box()["height"]
-    )
+    expect(player["#bar"]).to_have_css("--share", re.compile(r"^([7-9]\d|100)"))
     player["#lines .score"].first.click()
     expect(player.current).to_have_text("Nxh4")
     assert player.moves.count() > 6
@@ -146,6 +144,9 @@ def test_a_lichess_export_shows_scores_clocks_and_checkmate(player):
     player.main_line.nth(3).click()
     expect(player["#note .clock"]).to_have_text("9:51 left")
     expect(player["#bottom-clock"]).to_have_text("9:59")
+    player.press("End")
+    player["#line-count"].select_option("5")
+    expect(player.current).to_be_in_viewport()
 
 
 def test_a_mate_is_called_checkmate(player):

@@ -196,6 +196,7 @@ def test_all_that_is_shown_belongs_to_the_position_on_the_board(player, context)
     player.page.route("**/api/lines", lambda route: route.abort())
     player.press("ArrowLeft")
     expect(player["#score"]).to_be_empty()
+    expect(player["#bar div"]).to_be_hidden()
 
 
 WON_ON_TIME = """[White "Ann"]\n[Black "Ben"]\n[Result "1-0"]\n[Termination "Time forfeit"]

@@ -10,17 +10,19 @@ function treeEdit(edit, message, shown = (node) => node) {
 }
 
 /** Makes moves from the position on the board, and shows the position after the first `shown` of them. */
-function addMoves(moves, shown = moves.length) {
-  return change(() => {
+async function addMoves(moves, shown = moves.length) {
+  await change(() => {
     const known = moves.reduce((node, uci) => node?.children.find((child) => child.uci === uci), state.node);
     const back = (node) => lineTo(node).at(shown - moves.length - 1);
     if (known) return void goTo(back(known));
+    if (shown === 1 && boardInput.offers.some(({ uci }) => uci === moves[0])) update({ adding: { to: state.node, uci: moves[0] } });
     // A move made in one of the review's lines brings that line into the tree.
     const line = lineTo(state.node);
     const at = line.filter((node) => !node.aside).map((node) => node.rank);
     const before = line.filter((node) => node.aside).map((node) => node.uci);
     return treeEdit({ kind: "add", at, moves: [...before, ...moves], keepsMainLine: state.game.isPlayed }, "", back);
   });
+  if (state.adding) update({ adding: null });
 }
 
 const editHere = (kind, message) => change(() => state.node.parent && !state.node.aside && treeEdit({ kind, at: placeOf(state.node).path }, message));

@@ -51,14 +51,19 @@ class Board {
   draw(node, flipped, shapes = []) {
     this.flip(flipped);
     this.show(node?.fen ?? "", String(node?.squares ?? ""), node?.check);
-    // Of two shapes on the same squares, the first is drawn.
-    const distinct = new Map(shapes.toReversed().map((shape) => [String(shape.squares), shape]));
-    this.arrows.replaceChildren(...[...distinct.values()].map((shape) => this.shape(shape)));
-    this.badge.hidden = !(node?.mark && node.squares[1]);
-    if (this.badge.hidden) return;
-    this.badge.textContent = this.badge.dataset.mark = node.mark;
-    this.put(this.badge, this.place(node.squares[1]));
+    this.decorate(JSON.stringify(shapes), node?.squares?.[1] && node.mark, node?.squares?.[1], flipped);
   }
+
+  /** Draws the shapes, and a move's mark on the square where it ended. */
+  decorate = onChange((shapes, mark, square) => {
+    // Of two shapes on the same squares, the first is drawn.
+    const distinct = new Map(JSON.parse(shapes).reverse().map((shape) => [String(shape.squares), shape]));
+    this.arrows.replaceChildren(...[...distinct.values()].map((shape) => this.shape(shape)));
+    this.badge.hidden = !mark;
+    if (!mark) return;
+    this.badge.textContent = this.badge.dataset.mark = mark;
+    this.put(this.badge, this.place(square));
+  });
 
   flip = onChange((flipped) => {
     this.flipped = flipped;

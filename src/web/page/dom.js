@@ -42,10 +42,12 @@ function onChange(draw) {
   };
 }
 
-/** Scrolls a box, and not the page, to bring one of its elements to the middle. */
-function centre(box, node) {
-  const offset = node ? node.getBoundingClientRect().top - box.getBoundingClientRect().top : -box.scrollTop;
-  box.scrollTop += offset - (box.clientHeight - (node?.offsetHeight ?? 0)) / 2;
+/** If one of a box's elements is out of sight, scrolls the box, and not the page, to centre it. */
+function keepInSight(box, node) {
+  if (!node) return box.scrollTo(0, 0);
+  const offset = node.getBoundingClientRect().top - box.getBoundingClientRect().top;
+  const room = box.clientHeight - node.offsetHeight;
+  if (offset < 0 || offset > room) box.scrollTop += offset - room / 2;
 }
 
 const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

@@ -12,12 +12,15 @@ function linesWanted({ game, node, lesson, isAnalysis }) {
 }
 
 /** The request for them, as text, so that a thought can be matched with what it answers. */
-function questionOf() {
+function questionOf(movesAhead = []) {
   const [lines, millis] = [linesWanted(state), state.isAnalysis ? THINKING.millis : THINKING.barMillis];
-  return lines > 0 && JSON.stringify({ spot: spotOf(state.node), lines, millis });
+  return lines > 0 && JSON.stringify({ spot: spotOf(state.node, movesAhead), lines, millis });
 }
 
-const currentThought = () => (state.thought && state.thought.question === questionOf() ? state.thought : null);
+const thoughtOn = (question) => (state.thought?.question === question ? state.thought : null);
+const currentThought = () => thoughtOn(questionOf());
+/** The search starts on a move while that is still being added to the game. */
+const nextQuestion = () => questionOf(state.adding?.to === state.node ? [state.adding.uci] : []);
 
 function engineShapes() {
   const best = state.isAnalysis && currentThought()?.lines[0].moves[0];
@@ -25,16 +28,16 @@ function engineShapes() {
 }
 
 runWhile(
-  () => !document.hidden && !currentThought()?.isDone && questionOf(),
+  () => !document.hidden && !thoughtOn(nextQuestion())?.isDone && nextQuestion(),
   async (signal) => {
-    const question = questionOf();
+    const question = nextQuestion();
     const rounds = state.isAnalysis ? THINKING.rounds : 1;
     const take = (messages) => {
       const news = messages.at(-1);
-      if (news.depth >= (currentThought()?.depth ?? 0)) update({ thought: { ...news, question, isDone: news.isFinal } });
+      if (news.depth >= (thoughtOn(question)?.depth ?? 0)) update({ thought: { ...news, question, isDone: news.isFinal } });
     };
     for (let round = 0; round < rounds; round++) await listen("lines", JSON.parse(question), signal, take);
-    if (state.isAnalysis && currentThought()) update({ thought: { ...state.thought, isDone: true } });
+    if (state.isAnalysis && thoughtOn(question)) update({ thought: { ...state.thought, isDone: true } });
   },
 );
 
@@ -65,7 +68,7 @@ followers.push(({ game, node, lesson, isAnalysis }) => {
   reveal({ engine: isAnalysis && !lesson, bar: showsBar, score: showsBar, deeper: thought?.isDone && !thought.isFinal });
   byId("bar").classList.toggle("flipped", board.flipped);
   byId("bar").classList.toggle("unknown", !score);
-  byId("bar").style.setProperty("--share", `${score?.chances ?? 50}%`);
+  if (score) byId("bar").style.setProperty("--share", `${score.chances}%`);
   setText("score", score ? scoreText(score) : "");
   setText("depth", thought ? `depth ${thought.depth}` : "");
   if (game && byId("line-count").value !== String(game.lines)) byId("line-count").value = game.lines;

@@ -38,6 +38,7 @@ class Graph {
     return svg(
       "svg",
       { class: "graph", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "White's winning chances through the game", onclick },
+      svg("rect", { class: "scored", width: points.at(-1)[0], height }),
       svg("polygon", { class: "area", points: outline.join(" ") }),
       svg("line", { class: "level", x2: width, y1: height / 2, y2: height / 2 }),
       this.cursor,

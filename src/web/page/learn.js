@@ -67,7 +67,9 @@ function judge(tried, { mistake }) {
 
 /** A wrong try is explained, but in no words that name the right one. */
 function withoutAnswer(move, mistake) {
-  const tells = (clause) => [move, mistake].some(({ better }) => clause.split(/[ ,:]/).includes(better[0]?.san));
+  const namesIt = (clause) => [move, mistake].some(({ better }) => clause.split(/[ ,:]/).includes(better[0]?.san));
+  // What the try loses is told by its refutation, which is shown anyway.
+  const tells = (clause) => namesIt(clause) && !/^(loses|allows|lets|takes) /.test(clause);
   const reason = move.reason.split("; ").filter((clause) => !tells(clause)).join("; ");
   return copyOf({ ...move, better: [], comment: "", preface: "", shapes: [], reason: reason || "there is a stronger move" });
 }

@@ -69,6 +69,9 @@ class MoveList {
   constructor(root, goTo) {
     this.root = root;
     root.onclick = ({ target }) => target.node && goTo(target.node);
+    // A move that took the focus would keep its ring while the keys step away from it.
+    root.onmousedown = (event) => event.target.node && event.preventDefault();
+    new ResizeObserver(() => keepInSight(root, this.current)).observe(root);
   }
 
   draw(tree, node) {
@@ -99,7 +102,7 @@ class MoveList {
     this.current?.removeAttribute("aria-current");
     this.current = button;
     button?.setAttribute("aria-current", "step");
-    centre(this.root, button);
+    requestAnimationFrame(() => keepInSight(this.root, this.current));
   });
 }
 

@@ -23,7 +23,8 @@ class Note {
     const parts = [node?.san && this.heading(node), ...Object.keys(ASIDES).map((name) => this.line(node, name))];
     const comment = [node?.preface, node?.comment].filter(Boolean).join(" ");
     this.root.replaceChildren(...[...parts, comment && html("p", { class: "words" }, comment)].filter(Boolean));
-    this.root.scrollTop = 0;
+    // Scrolling at once would lay the page out before the rest of it is drawn.
+    requestAnimationFrame(() => (this.root.scrollTop = 0));
   });
 
   button(node, text) {

@@ -37,7 +37,7 @@ addEventListener("DOMContentLoaded", () => {
 
   const pointAtRow = onChange((index) => {
     rows.forEach((row, at) => (row.ariaCurrent = at === index ? "true" : null));
-    centre(byId("games"), rows[index]);
+    keepInSight(byId("games"), rows[index]);
   });
 
   function update(changes) {
@@ -63,6 +63,7 @@ addEventListener("DOMContentLoaded", () => {
 
   const failed = entries.filter((entry) => entry.problem);
   reveal({ failed: failed.length > 0, summary: all.length > entries.length });
+  document.querySelector("main").classList.toggle("summarised", all.length > entries.length);
   setText("failed", `${failed.length} of ${entries.length} could not be analysed.`);
   byId("games").append(...rows.map((row) => html("li", {}, row)));
   for (const { player } of all.filter((entry) => entry.player)) {

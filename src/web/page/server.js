@@ -1,6 +1,8 @@
 // Asking the server.
 
 const UNREACHABLE = "Kouprey is not answering. Start it again with kouprey play.";
+/** A search's first depths come faster than they can be drawn or read. */
+const BATCH_MILLIS = 200;
 const LARGEST_FILE = 64 << 20;
 
 function unreachable(error) {
@@ -20,7 +22,7 @@ async function post(path, body, signal) {
 
 const call = async (path, body, signal) => (await post(path, body, signal)).json().catch(unreachable);
 
-/** Gives `onMessages` the lines of JSON in an answer, in the batches in which they come. */
+/** Gives `onMessages` the lines of JSON in an answer: the first at once, and the rest in batches. */
 async function listen(path, body, signal, onMessages) {
   const reader = (await post(path, body, signal)).body.pipeThrough(new TextDecoderStream()).getReader();
   for (let rest = ""; ; ) {
@@ -29,12 +31,16 @@ async function listen(path, body, signal, onMessages) {
     if (done) return;
     const lines = (rest + value).split("\n");
     rest = lines.pop();
-    if (lines.length > 0) onMessages(lines.map((line) => JSON.parse(line)));
+    if (lines.length === 0) continue;
+    onMessages(lines.map((line) => JSON.parse(line)));
+    await pause(BATCH_MILLIS);
   }
 }
 
-/** A node's position as a search takes it. */
-const spotOf = (node) => ({ start: state.tree.root.fen, moves: lineTo(node).map((each) => each.uci), rules: state.game.record.rules });
+/** A node's position, or one some moves further on, as a search takes it. */
+function spotOf(node, movesAhead = []) {
+  return { start: state.tree.root.fen, moves: [...lineTo(node).map((each) => each.uci), ...movesAhead], rules: state.game.record.rules };
+}
 
 function offerFile(blob, name) {
   const href = URL.createObjectURL(blob);

@@ -13,6 +13,8 @@ const state = {
   /** The server's view of the game's record, and the node that is on the board. */
   tree: null,
   node: null,
+  /** A move on offer that is on its way to the server, and the node that it is added `to`. */
+  adding: null,
   /** Earlier and undone versions of the record. */
   past: [],
   future: [],
@@ -69,5 +71,6 @@ function runWhile(wanted, work) {
     controller = key ? new AbortController() : null;
     if (key) run(controller.signal);
   });
-  followers.push(() => restart(wanted(state) || null));
+  // Requests go out first, so that the server works while the page is drawn.
+  followers.unshift(() => restart(wanted(state) || null));
 }
