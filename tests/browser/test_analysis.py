@@ -3,6 +3,7 @@
 import gzip
 import os
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -88,17 +89,30 @@ HIDE_TAB = """(hidden) => {
 }"""
 
 
+WATCH_SEARCHES = """() => {
+    const [realFetch, signals] = [fetch, []];
+    window.fetch = (path, options) => {
+        if (path.endsWith("/lines")) signals.push([options.signal, JSON.parse(options.body)]);
+        return realFetch(path, options);
+    };
+    window.running = () => signals.filter(([it]) => !it.aborted).map(([, it]) => it.spot.moves);
+}"""
+
+
 def test_the_search_stops_when_the_position_changes_or_the_tab_is_hidden(player):
+    def searched():
+        return {" ".join(moves) for moves in player.page.evaluate("running()")}
+
+    player.page.evaluate(WATCH_SEARCHES)
     player.begin("1. e4 e5 *", opponent="analyse")
-    for stop in lambda: player.press("ArrowRight"), lambda: player.page.evaluate(HIDE_TAB, True):
-        expect(player["#depth"]).not_to_be_empty()
-        with player.page.expect_event("requestfailed", lambda it: it.url.endswith("/lines")):
-            stop()
+    assert searched() == {""}
     player.press("ArrowRight")
-    with player.page.expect_request("**/api/lines") as request:
-        player.press("Home")
-        player.page.evaluate(HIDE_TAB, False)
-    assert request.value.post_data_json["spot"]["moves"] == []
+    assert searched() == {"e2e4"}
+    player.page.evaluate(HIDE_TAB, True)
+    player.press("ArrowRight")
+    assert searched() == set()
+    player.page.evaluate(HIDE_TAB, False)
+    assert searched() == {"e2e4 e7e5"}
 
 
 @pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="this test needs /proc")
@@ -108,8 +122,8 @@ def test_a_closed_tab_leaves_no_search_running(player, server):
         return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
 
     def is_searching():
-        threads = Path(f"/proc/{server.process.pid}/task").glob("*/stat")
-        return any("(search) R" in thread.read_text() for thread in threads)
+        states = subprocess.getoutput(f"cat /proc/{server.process.pid}/task/*/stat")
+        return "(search) R" in states
 
     pawns = [f"{file}{white} {file}{black}" for white, black in ("36", "45") for file in "abgh"]
     player.begin(" ".join("Nf3 Nf6 Ng1 Ng8 " + pair for pair in pawns), opponent="analyse")

@@ -139,10 +139,14 @@ def test_the_engine_replies_and_mates_and_undo_takes_back_both_moves(player):
 
 def test_undo_cancels_the_search(player):
     player.begin(opponent="engine", level="")
-    player.click("e2e4")
+    held = []
+    player.page.route("**/api/think", lambda route: held.append(route), times=1)
+    with player.page.expect_request("**/api/think"):
+        player.click("e2e4")
     expect(player.status).to_contain_text("Thinking")
     with player.page.expect_event("requestfailed"):
         player["#undo"].click()
+    held[0].abort()
     player.type("d4")
     expect(player.moves).to_have_count(2)
     expect(player.moves.first).to_have_text("d4")

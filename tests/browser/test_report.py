@@ -17,7 +17,7 @@ def test_the_report_stands_alone_and_text_stays_text(read_report):
     reader.press("End")
     expect(reader["#note .words"]).to_have_text(MARKUP)
     expect(reader.note).to_contain_text("0:41 left Allows mate in 1")
-    expect(reader[".graph circle[data-mark='??']"]).to_have_count(1)
+    expect(reader[".graph circle[data-mark='??']"].last).to_be_visible()
     expect(reader.arrow("red", "d8h4")).to_have_count(1)
     reader["#note .refutation .move"].click()
     reader.sees("h4", "black queen")

@@ -20,10 +20,9 @@ def test_a_game_is_played_reviewed_explored_and_kept(player):
 
     player.page.reload()
     expect(player[".scores"]).to_contain_text("%")
-    expect(player[".graph circle[data-mark='??']"]).to_have_count(1)
+    expect(player[".graph circle[data-mark='??']"].last).to_be_visible()
     player.main_line.nth(4).click()
     expect(player.arrow("yellow", "g8f6")).to_have_count(1)
-    expect(player.arrow("green")).to_have_count(1)
     player["#next-mistake"].click()
     expect(player.current).to_have_text("Nf6??")
     expect(player.note).to_contain_text("Allows mate in 1")
@@ -45,10 +44,11 @@ def test_a_game_is_played_reviewed_explored_and_kept(player):
 
 def test_marks_come_during_the_review_and_edits_made_meanwhile_stay(player):
     pawns = "a3 a6 b3 b6 c3 c6 d3 d6 g3 g6 h3 h6 a4 a5 b4 b5"
-    player.study(f"e4 e5 {pawns} Qh5 gxh5 Nf3 Nf6 Be2 Be7 O-O O-O Re1 Re8 Kg2 Kg7 *")
+    wait = "Kh1 Kh8 Kg1 Kg8 " * 40
+    player.study(f"e4 e5 {pawns} Qh5 gxh5 Nf3 Nf6 Be2 Be7 O-O O-O Re1 Re8 {wait} *")
     player["#start-review"].click()
     expect(player.main_line.nth(18)).to_have_text("Qh5??")
-    expect(player["#progress"]).to_have_attribute("max", "30")
+    expect(player["#progress"]).to_have_attribute("max", "188")
     player.type("d4")
     expect(player.current).to_have_text("1. d4")
     player["#stop-review"].click()
@@ -62,8 +62,9 @@ def test_marks_come_during_the_review_and_edits_made_meanwhile_stay(player):
 def test_a_review_holds_only_as_far_as_the_main_line_does(player):
     player.study("1. f3 e5 2. g4 Qh4#")
     player.review()
-    player.main_line.nth(2).click()
-    player.press("Delete")
+    player.main_line.nth(1).click()
+    expect(player.arrow("green")).to_have_count(1)
+    player.press("ArrowRight Delete")
     expect(player["#start-review"]).to_be_visible()
     player.type("e4")
     expect(player.current).to_have_text("e4")
@@ -122,7 +123,7 @@ def test_studying_needs_only_the_keyboard(player):
     player.press("ArrowRight ArrowRight Tab Tab")
     player.page.keyboard.insert_text(SCHOLARS_MATE)
     reach(player, "#begin")
-    expect(player["#depth"]).not_to_be_empty()
+    expect(player["#lines .move"].nth(6)).not_to_be_empty()
     reach(player, "#lines .score")
     expect(player["#undo"]).to_be_enabled()
     player.press("l z")

@@ -137,8 +137,11 @@ fn house_rules_bind_the_engine_and_the_review_and_can_end_a_game() {
     let spot = json!({"start": "7k/P7/8/8/8/8/8/K7 w - -", "moves": [], "rules": rules});
     let reply = server.post("think", json!({"spot": spot, "millis": 20}));
     assert!(reply["move"]["san"].as_str().unwrap().starts_with('K'));
-    let record = json!({"pgn": "[FEN \"8/P7/1K6/8/8/8/8/7k w - -\"] Kb5 *", "rules": rules});
-    assert_eq!(server.post("review", record)["figures"]["white"]["blunders"], 0);
+    let blunders = |rules: &Value| {
+        let record = json!({"pgn": "[FEN \"8/P1k5/8/8/8/8/8/7K w - -\"] Kg2 *", "rules": rules});
+        server.post("review", record)["figures"]["white"]["blunders"].as_u64()
+    };
+    assert_eq!((blunders(&json!({})), blunders(&rules)), (Some(1), Some(0)));
 
     let record = json!({"pgn": "8/P7/8/8/8/8/2q5/K6k w - -", "rules": rules});
     let stuck = server.edit(&record, Value::Null);

@@ -74,7 +74,7 @@ function shapesOf(node) {
   if (node.aside) return arrow(node.aside.name === "refutation" ? "red" : "green", next);
   const choice = next?.better?.length ? [...arrow("yellow", next), ...arrow("green", next.better[0])] : [];
   const reply = [...arrow("red", node.refutation?.[0]), ...arrow("green", node.continuation?.[0])];
-  return [...(node.shapes ?? []), ...(reply.length > 0 ? reply : choice)];
+  return [...(node.shapes ?? []), ...reply, ...choice];
 }
 
 /** What tells a game from others in a list. */
