@@ -207,8 +207,13 @@ def misses(move: Marked, match: re.Match[str]) -> bool:
 
 
 @clause("other", rf"({SAN}) gives up only (.+)")
-def gives_up_less(move: Marked, match: re.Match[str]) -> bool:
+def gives_up_only(move: Marked, match: re.Match[str]) -> bool:
     return move.better.sans[0] == match[1] and wins(move.better, not move.mover, match[2])
+
+
+@clause("other", rf"({SAN}) gives up less")
+def gives_up_less(move: Marked, match: re.Match[str]) -> bool:
+    return move.better.sans[0] == match[1] and move.shortfall() > 0
 
 
 @clause("other", "the move played wins only (.+)")
@@ -245,6 +250,18 @@ def allows_threat(move: Marked, match: re.Match[str]) -> bool:
     return move.played.sans[1] == match[1] and passed.san(threat) == match[2] and does_harm
 
 
+@clause("board", rf"allows ({SAN}), which drives ({PIECE}) back to (..)")
+def drives_back(move: Marked, match: re.Match[str]) -> bool:
+    line, (reply, answer) = move.played, move.played.moves[1:3]
+    return (
+        line.sans[1] == match[1]
+        and square_of(line.boards[2], match[2], move.mover) == answer.from_square
+        and answer.from_square in line.boards[2].attacks(reply.to_square)
+        and answer.to_square == chess.parse_square(match[3])
+        and (answer.to_square // 8 - answer.from_square // 8) * (1 if move.mover else -1) < 0
+    )
+
+
 @clause("other", rf"({SAN}) was better")
 def was_better(move: Marked, match: re.Match[str]) -> bool:
     return move.better.sans[0] == match[1] != move.played.sans[0]
@@ -259,7 +276,7 @@ def stands(move: Marked, match: re.Match[str]) -> bool:
     if match[2] and not pawn_ending(move, match):
         return False
     words = match[3].replace("Black" if move.mover else "White", "OTHER")
-    return move.centipawns in STANDINGS.get(words, ()) and not (match[1] and move.shortfall())
+    return move.centipawns in STANDINGS.get(words, ()) and not (match[1] and move.shortfall() > 0)
 
 
 @clause("tactical", "leads to a tablebase loss|misses a tablebase win")
@@ -275,6 +292,13 @@ def is_new(move: Marked, holds: Callable[[chess.Board], object]) -> bool:
 @clause("board", "trades into a pawn ending")
 def pawn_ending(move: Marked, _: re.Match[str]) -> bool:
     return is_new(move, lambda board: board.occupied == board.pawns | board.kings)
+
+
+@clause("board", "leaves only (White|Black) with the bishop pair")
+def bishop_pair(move: Marked, match: re.Match[str]) -> bool:
+    side = match[1] == "White"
+    has_pair = side != move.mover and len(move.played.end.pieces(chess.BISHOP, side)) > 1
+    return has_pair and is_new(move, lambda board: len(board.pieces(chess.BISHOP, not side)) < 2)
 
 
 @clause("board", r"leaves the king on (..) with (no|one) pawn for shelter")

@@ -48,6 +48,20 @@ impl Step {
     }
 }
 
+/// Whether the piece that stands on `square` before these steps is captured in them, there or
+/// wherever it goes.
+pub fn is_captured(mut square: Square, steps: &[Step]) -> bool {
+    for step in steps {
+        if step.victim().is_some_and(|(_, taken)| taken == square) {
+            return true;
+        }
+        if step.played.from == square {
+            square = step.played.to;
+        }
+    }
+    false
+}
+
 /// How a line is drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Draw {
@@ -111,7 +125,19 @@ impl Course {
     pub fn trade(&self, winner: Color, from: usize, to: usize) -> Trade {
         let captures = self.steps[from..to].iter().filter(|step| step.before.turn() == winner);
         let victims = captures.filter_map(|step| Some(step.victim()?.0));
-        Trade::between(self.position(from).board(), self.position(to).board(), winner, victims)
+        let (start, end) = (self.position(from).board(), self.position(to).board());
+        let steps = &self.steps[from..to];
+        let dearest_promoted = |side| {
+            let kept = |(at, step): (usize, &Step)| {
+                let is_own = step.before.turn() == side;
+                step.played
+                    .promotion
+                    .filter(|_| is_own && !is_captured(step.played.to, &steps[at + 1..]))
+            };
+            steps.iter().enumerate().filter_map(kept).max()
+        };
+        let promotes = dearest_promoted(winner) > dearest_promoted(!winner);
+        Trade::between(start, end, winner, victims, promotes)
     }
 
     /// Whether material can be counted here: there is no check, and no capture is about to come.
@@ -151,26 +177,29 @@ impl Course {
             && soon.all(|(_, later)| self.gain(winner, from, later) >= least(later))
     }
 
-    /// The first calm place where `winner` has most of what the line wins after `from`. There is
-    /// none if the line wins nothing.
+    /// The first calm place where `winner` has most of what the line wins after `from`, or enough
+    /// with the combination over. There is none if the line wins nothing.
     pub fn point(&self, winner: Color, from: usize) -> Option<usize> {
         let gain = |place| self.gain(winner, from, place);
         let keeps = |&place: &usize| self.keeps_gain(winner, from, place);
         let places: Vec<usize> = self.calm_places(from).filter(keeps).collect();
         let most = places.iter().map(|&place| gain(place)).max()?;
-        places.into_iter().find(|&place| 2 * gain(place) > most || most - gain(place) <= 1)
+        let is_enough = |&place: &usize| {
+            let has_most = 2 * gain(place) > most || most - gain(place) <= 1;
+            has_most || gain(place) >= 2 && self.is_settled(place)
+        };
+        places.into_iter().find(is_enough)
     }
 
-    /// Where to stop showing a line that makes no point: if it can be, at a settled place.
+    /// Where to stop showing a line that makes no point: if it can be, at a settled place that
+    /// has the material which the line ends up with.
     pub fn quiet_end(&self) -> usize {
+        let gain = |place| self.gain(self.mover(), 0, place);
+        let last = self.calm_places(1).filter(|&place| self.is_settled(place)).last();
         let cost = |&place: &usize| {
-            let is_level = self.gain(self.mover(), 0, place) == 0;
-            (
-                place < QUIET_LENGTH / 2,
-                !self.is_settled(place),
-                !is_level,
-                place.abs_diff(QUIET_LENGTH),
-            )
+            let (is_short, is_passing) =
+                (place < QUIET_LENGTH / 2, gain(place) != last.map_or(0, gain));
+            (is_short, is_passing, !self.is_settled(place), place.abs_diff(QUIET_LENGTH))
         };
         self.calm_places(1).min_by_key(cost).unwrap_or(self.len().min(HORIZON))
     }

@@ -11,6 +11,8 @@ use crate::search::Line;
 pub(super) struct Explanation {
     pub mark: Option<Mark>,
     pub reason: String,
+    /// Whether the reason is a mate, a draw or a win of material.
+    pub is_tactical: bool,
     pub better: Vec<Move>,
     pub refutation: Vec<Move>,
     pub continuation: Vec<Move>,

@@ -36,7 +36,7 @@ pub struct Trade {
     /// Dearest first, with a role once for each piece.
     pub gained: Vec<Role>,
     given: Vec<Role>,
-    /// Whether the winner's gain includes a promoted piece.
+    /// Whether the winner has kept a promoted piece, and the loser none as dear.
     pub promotes: bool,
     /// Whether the loser had just one queen.
     had_one_queen: bool,
@@ -51,6 +51,7 @@ impl Trade {
         end: &Board,
         winner: Color,
         mut victims: impl Iterator<Item = Role>,
+        promotes: bool,
     ) -> Self {
         let change = |role| surplus(end, winner, role) - surplus(start, winner, role);
         let (bishops, knights) = (change(Role::Bishop), change(Role::Knight));
@@ -64,12 +65,11 @@ impl Trade {
             let copies = |role| std::iter::repeat_n(role, (sign * net(role)).max(0) as usize);
             MATERIAL.into_iter().flat_map(copies).collect()
         };
-        let has_more = |role| end.of(winner, role).len() > start.of(winner, role).len();
         let first_minor = victims.find(|role| matches!(role, Role::Bishop | Role::Knight));
         Self {
             gained: list(1),
             given: list(-1),
-            promotes: MATERIAL.into_iter().any(|role| net(role) > 0 && has_more(role)),
+            promotes,
             had_one_queen: start.of(!winner, Role::Queen).len() == 1,
             swaps_minor: bishops + knights == 1 && first_minor.is_some_and(|role| net(role) == 0),
         }
@@ -78,6 +78,11 @@ impl Trade {
     /// Whether it is one piece of this role and nothing else.
     pub fn is_just(&self, role: Role) -> bool {
         self.gained == [role] && self.given.is_empty()
+    }
+
+    /// Whether it takes only a few words to say.
+    pub fn is_simple(&self) -> bool {
+        self.gained.len() + self.given.len() <= 2 && !self.promotes
     }
 
     /// The worth of the dearest piece that is gained.
@@ -91,7 +96,8 @@ impl Trade {
         let pieces = |roles: &[Role]| roles.iter().filter(|&&role| role != Role::Pawn).count();
         let worth = |roles: &[Role]| roles.iter().map(|&role| value(role)).sum::<i32>();
         pieces(&self.gained) > pieces(&self.given)
-            && worth(&self.gained) + 1 >= worth(&self.given)
+            && worth(&self.gained).abs_diff(worth(&self.given)) <= 1
+            && !self.given.contains(&Role::Queen)
             && !self.promotes
     }
 

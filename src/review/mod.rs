@@ -13,7 +13,6 @@ mod motif;
 mod notes;
 mod player;
 mod point;
-mod positional;
 mod praise;
 mod puzzle;
 mod reason;
@@ -37,8 +36,7 @@ pub use player::Player;
 use player::Tally;
 pub use reviewer::Reviewer;
 #[cfg(feature = "cli")]
-#[allow(unused_imports)]
-pub use summary::{Eval, ReviewedMove, Shown, Summary};
+pub use summary::{Eval, Shown, Summary};
 
 /// A game with the engine's judgement of each move of its main line.
 ///

@@ -76,6 +76,12 @@ impl<'a> Point<'a> {
         }
     }
 
+    /// Whether the winner starts by taking back.
+    pub fn is_recapture(&self) -> bool {
+        let Attack { previous, steps } = self.attack();
+        previous.zip(steps.first()).is_some_and(|(previous, first)| first.recaptures(previous))
+    }
+
     pub fn is_draw(&self) -> bool {
         matches!(self.prize, Prize::Draw(_))
     }
@@ -98,7 +104,9 @@ impl<'a> Point<'a> {
                 outcome == Outcome::Stalemate || self.winner != self.course.mover()
             }
             Prize::Material(gain) => {
-                2 * gain > other.weight() || gain >= 3 && other.gain().is_some()
+                let is_harm = self.winner != self.course.mover();
+                let is_piece = gain >= 3 && (is_harm || other.gain().is_some());
+                is_piece || 2 * gain > other.weight() && (is_harm || gain > 1)
             }
         }
     }
@@ -145,6 +153,9 @@ impl<'a> Point<'a> {
             let mut tactics = self.tactics.iter().filter(|it| !is_plain_to_see(it.motif));
             tactics.find(|tactic| tactic.profit == profit && tactic.at <= latest)
         };
+        if self.trade().promotes {
+            return None;
+        }
         find(Profit::Piece(self.trade().dearest()), LONGEST_LEAD_UP).or(find(Profit::Tempo, 2))
     }
 
@@ -160,10 +171,16 @@ impl<'a> Point<'a> {
 
     /// The index in the attack of the capture or promotion that gains most.
     pub fn gaining_move(&self) -> usize {
-        let (steps, dearest) = (self.attack().steps, self.trade().dearest());
+        let (steps, trade) = (self.attack().steps, self.trade());
+        let promotes =
+            |step: &Step| step.before.turn() == self.winner && step.played.promotion.is_some();
+        if let Some(at) = steps.iter().rposition(promotes).filter(|_| trade.promotes) {
+            return at;
+        }
+        let dearest = trade.dearest();
         let gains_most = |step: &Step| {
-            let gained = step.played.promotion.or(step.victim().map(|(role, _)| role));
-            step.before.turn() == self.winner && gained.map(value) == Some(dearest)
+            let gained = step.victim().map(|(role, _)| value(role));
+            step.before.turn() == self.winner && gained == Some(dearest)
         };
         // Of several, the one that is not given back as an even trade.
         let is_kept = |&at: &usize| {
@@ -171,7 +188,14 @@ impl<'a> Point<'a> {
             answer.is_none_or(|(role, _)| value(role) != dearest)
         };
         let gains = (0..steps.len()).filter(|&at| gains_most(&steps[at]));
-        gains.clone().find(is_kept).or(gains.max()).unwrap_or(0)
+        // A pawn may be won as the piece that it has become.
+        let is_capture = |step: &Step| step.before.turn() == self.winner && step.is_noisy();
+        gains
+            .clone()
+            .find(is_kept)
+            .or(gains.max())
+            .or(steps.iter().rposition(is_capture))
+            .unwrap_or(0)
     }
 
     /// The winner's line as far as that move, or just its first move if that is too far to list.

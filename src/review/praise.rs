@@ -20,8 +20,6 @@ const HOLDS: f64 = 42.0;
 const LEAST_SACRIFICE: i32 = 2;
 /// A move that a search of this depth finds is not hard.
 const GLANCE_DEPTH: u32 = 3;
-/// A search of fewer nodes cannot tell that a move is the only one, or that a sacrifice is sound.
-const FEWEST_NODES: u64 = 2000;
 
 impl Reviewer<'_> {
     /// The move, unless it is of a kind that is never praised.
@@ -30,7 +28,7 @@ impl Reviewer<'_> {
         let is_obvious = step.before.count_moves() == 1
             || step.after.is_checkmate()
             || step_to(at).is_some_and(|previous| step.recaptures(&previous));
-        (!is_obvious && self.limits.nodes.is_none_or(|nodes| nodes >= FEWEST_NODES)).then_some(step)
+        (!is_obvious && self.is_thorough()).then_some(step)
     }
 
     /// Whether a glance would choose another move. The engine must not have searched here yet.

@@ -1,6 +1,7 @@
 //! The searches that judge a move.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use super::course::{Course, HORIZON, Step};
 use super::reason::Evidence;
@@ -19,6 +20,12 @@ const TRUSTED_LENGTH: usize = 6;
 
 /// The most searches that carry on one line.
 const MOST_FOLLOW_UPS: usize = 3;
+
+/// Searches of fewer nodes are for speed: they give no praise, and take no second look.
+const THOROUGH_NODES: u64 = 2000;
+
+/// How many times as long a second look at a move takes.
+const SECOND_LOOK: f64 = 3.0;
 
 /// An engine that judges moves. [`Engine::review`] is the short way to use one.
 ///
@@ -106,7 +113,24 @@ impl<'a> Reviewer<'a> {
             .map(|(ply, glance)| (ply, glance.map(|(at, mv, is_hard)| self.weigh(at, mv, is_hard))))
     }
 
+    /// A blunder that shows no tactic has often been misjudged, or has one that lies deeper, so it
+    /// gets a second, longer look.
     fn weigh(&mut self, at: Node, mv: Move, is_hard: bool) -> Judgement {
+        let first = self.weigh_once(at, mv, is_hard);
+        if first.mark() != Some(Mark::Blunder)
+            || first.explanation.is_tactical
+            || !self.is_thorough()
+        {
+            return first;
+        }
+        let usual = self.limits;
+        self.limits = scaled(usual, SECOND_LOOK);
+        let second = self.weigh_once(at, mv, is_hard);
+        self.limits = usual;
+        second
+    }
+
+    fn weigh_once(&mut self, at: Node, mv: Move, is_hard: bool) -> Judgement {
         let (played, best) = self.score_both(at, mv);
         let explanation = match Mark::of_error(best.line.score, played.line.score) {
             Some(mark) => self.gather_evidence(at, &played, &best).explain(mark),
@@ -201,15 +225,13 @@ impl<'a> Reviewer<'a> {
         course
     }
 
+    pub(super) fn is_thorough(&self) -> bool {
+        self.limits.nodes.is_none_or(|nodes| nodes >= THOROUGH_NODES)
+    }
+
     /// The limits for a search that is to take about one part in `parts` of a full one.
     pub(super) fn share_of_limits(&self, parts: u32) -> Limits {
-        let Limits { nodes, depth, movetime, .. } = self.limits;
-        Limits {
-            nodes: nodes.map(|nodes| nodes.div_ceil(parts.into())),
-            depth: depth.map(|depth| depth.saturating_sub(parts.ilog2()).max(1)),
-            movetime: movetime.map(|time| time / parts),
-            ..self.limits
-        }
+        scaled(self.limits, 1.0 / f64::from(parts))
     }
 
     /// The best line that starts with one of `moves`, or with any move if that is empty.
@@ -231,6 +253,18 @@ impl<'a> Reviewer<'a> {
             _ => None,
         });
         verdict.expect("each search ends with its verdict")
+    }
+}
+
+/// The limits for a search that takes about `factor` times as long. Each depth doubles the time.
+fn scaled(limits: Limits, factor: f64) -> Limits {
+    let Limits { nodes, depth, movetime, .. } = limits;
+    let longer = |time: Duration| Duration::try_from_secs_f64(time.as_secs_f64() * factor);
+    Limits {
+        nodes: nodes.map(|nodes| (nodes as f64 * factor).ceil() as u64),
+        depth: depth.map(|depth| depth.saturating_add_signed(factor.log2().round() as i32).max(1)),
+        movetime: movetime.map(|time| longer(time).unwrap_or(time)),
+        ..limits
     }
 }
 

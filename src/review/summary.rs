@@ -100,7 +100,7 @@ impl Shown {
 }
 
 #[derive(Serialize)]
-pub struct ReviewedMove {
+struct ReviewedMove {
     #[serde(flatten)]
     shown: Shown,
     comment: String,
@@ -121,7 +121,7 @@ pub struct ReviewedMove {
 
 impl ReviewedMove {
     /// `None` is a null move, which has no judgement.
-    pub fn new(
+    fn new(
         before: &Position,
         mv: Option<Move>,
         comment: &str,

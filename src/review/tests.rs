@@ -166,16 +166,37 @@ fn a_move_that_takes_a_piece_does_not_miss_it() {
 
 #[test]
 fn a_recapture_is_no_reason() {
-    let reason = explain(
-        "rn1qkbnr/ppp2ppp/3p4/4P3/4P1b1/5N2/PPP2PPP/RNBQKB1R b KQkq - 0 4",
-        "-1.6 Bxf3 Qxf3 dxe5 Bc4 Qd7 Nc3 Nf6 O-O",
-        "-0.9 Nd7 Be2 dxe5 O-O Ngf6 Nc3 c6",
+    let fen = "rn1qkbnr/ppp2ppp/3p4/4P3/4P1b1/5N2/PPP2PPP/RNBQKB1R b KQkq - 0 4";
+    let reason = |best| explain(fen, "-1.6 Bxf3 Qxf3 dxe5 Bc4 Qd7 Nc3 Nf6 O-O", best).reason;
+    assert_eq!(
+        reason("-0.9 Nd7 Be2 dxe5 O-O Ngf6 Nc3 c6"),
+        "leaves only White with the bishop pair; it leaves White clearly better; Nd7 was better"
     );
     assert_eq!(
-        reason.reason,
+        reason("-0.9 Nd7 Be2 Bxf3 Bxf3 dxe5 O-O Ngf6 Nc3"),
         "the loss is positional: it leaves White clearly better; Nd7 was better"
     );
-    assert_eq!(reason.motifs, []);
+}
+
+#[test]
+fn a_pawn_that_queens_is_not_a_queen_that_is_lost() {
+    let reason = explain(
+        "8/q4k2/8/6Q1/8/3p4/6K1/2R5 w - -",
+        "-6 Qc5 Qxc5 Rxc5 d2 Kf3 d1=Q+ Kf4 Ke6 Kg5 Kd6",
+        "6 Rf1+ Ke6 Kh3 Kd6 Kg4 Kc6",
+    );
+    assert_eq!(reason.reason, "lets Black promote a pawn after Qxc5 Rxc5 d2 Kf3 d1=Q+");
+    assert_eq!(reason.motifs, [Motif::Promotion]);
+}
+
+#[test]
+fn a_pawn_that_is_taken_as_a_queen_is_not_lost_to_a_quiet_reply() {
+    let reason = explain(
+        "1r6/8/3k3P/5R2/1p6/8/P5K1/8 w - -",
+        "0 a3 b3 h7 Kc6 h8=Q Rxh8 Rf3 Rb8 Kg3 Kc7",
+        "3 Rf6+ Ke5 Rg6 Kf5 Rg3 Ke5",
+    );
+    assert_eq!(reason.reason, "loses a pawn after b3 h7 Kc6 h8=Q Rxh8");
 }
 
 #[test]
@@ -204,11 +225,21 @@ fn a_change_on_the_board_is_a_reason_only_if_the_better_line_avoids_it() {
     );
     assert!(!explain(fen, played, "0 Rc3 exd5 Rxd3 Kf1 Kf8 Ke1").reason.contains("passed"));
 
-    let fen = "3q1rk1/5ppp/5n2/6B1/8/8/5PPP/4QRK1 b - -";
+    let fen = "3q1rk1/6pp/8/8/8/8/5PPP/4QRK1 b - -";
     assert_eq!(
-        explain(fen, "-1.5 h6 Bxh6 gxh6 h3 Kh8 Kh1", "0 Re8 Qc1 Qd6 h3 Qe6 Kh1").reason,
-        "leaves the king on h8 with one pawn for shelter; it leaves White clearly better; Re8 was better"
+        explain(fen, "-1.5 g5 h3 Qd6 Kh1 Qd5 Kg1", "0 Re8 Qc1 Qd6 h3 Qe6 Kh1").reason,
+        "leaves the king on g8 with one pawn for shelter; it leaves White clearly better; Re8 was better"
     );
+}
+
+#[test]
+fn a_piece_that_is_driven_back_is_named() {
+    let reason = explain(
+        "rnbqkbnr/ppp1pppp/8/3p4/2P5/8/PP1PPPPP/RNBQKBNR w KQkq - 0 2",
+        "-0.5 Nc3 d4 Nb1 e5 d3 Nc6 g3",
+        "0.4 cxd5 Qxd5 Nc3 Qa5 Nf3 e5 g3",
+    );
+    assert!(reason.reason.starts_with("allows d4, which drives the knight on c3 back to b1;"));
 }
 
 #[test]

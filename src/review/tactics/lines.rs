@@ -3,7 +3,7 @@
 use super::{Attack, Profit, Tactic, attackers, is_en_prise, is_worth_taking};
 use crate::chess::{Board, Color, Role, Square, SquareSet, attacks};
 use crate::review::Motif;
-use crate::review::course::Step;
+use crate::review::course::{Step, is_captured};
 use crate::review::material::{named, value_on};
 
 /// A bishop, rook or queen that attacks one enemy piece, with another behind it.
@@ -83,7 +83,9 @@ impl Attack<'_> {
                 .filter(|&square| is_worth_taking(board, pin.front, square))
                 .collect();
             let words = format!("works because {} is pinned to the king", named(board, pin.front));
-            let profit = if spared.contains(played.to) { Profit::Tempo } else { Profit::Nothing };
+            let is_safe =
+                spared.contains(played.to) && !is_captured(played.to, &self.steps[at + 1..]);
+            let profit = if is_safe { Profit::Tempo } else { Profit::Nothing };
             (!spared.is_empty()).then_some(Tactic { motif: Motif::Pin, at, words, profit })
         });
         found.max_by_key(|tactic| tactic.profit == Profit::Tempo)

@@ -5,7 +5,7 @@ mod lines;
 mod targets;
 
 use super::Motif;
-use super::course::Step;
+use super::course::{Step, is_captured};
 use super::material::{value, value_on};
 use crate::chess::{Board, Color, Square, SquareSet};
 
@@ -75,16 +75,8 @@ impl Attack<'_> {
 
     /// Whether the defender's piece that stands on `square` after the move `at` is captured, there
     /// or wherever it goes, within the attacker's next `moves` moves.
-    fn falls(&self, at: usize, mut square: Square, moves: usize) -> bool {
-        for step in self.steps[at + 1..].iter().take(2 * moves) {
-            if step.victim().is_some_and(|(_, taken)| taken == square) {
-                return true;
-            }
-            if step.played.from == square {
-                square = step.played.to;
-            }
-        }
-        false
+    fn falls(&self, at: usize, square: Square, moves: usize) -> bool {
+        is_captured(square, &self.steps[at + 1..self.steps.len().min(at + 1 + 2 * moves)])
     }
 }
 

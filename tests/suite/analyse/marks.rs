@@ -138,6 +138,19 @@ fn a_sound_sacrifice_is_praised_but_no_recapture_or_forced_move() {
 }
 
 #[test]
+fn an_only_move_is_praised_if_it_is_hard_to_see() {
+    let mark = |(fen, text)| last(&format!("[FEN \"{fen}\"] {text}")).mark();
+    // A network may happen to like one of these at a glance, but not all.
+    let studies = [
+        ("8/ppp5/8/PPP3k1/8/8/8/7K w - -", "b6"),
+        ("7K/8/k1P5/7p/8/8/8/8 w - -", "Kg7"),
+        ("7k/8/8/8/ppp3K1/8/PPP5/8 b - -", "b3"),
+    ];
+    assert!(studies.map(mark).contains(&Some(Mark::Good)));
+    assert_eq!(mark(("r3k3/pp3ppp/8/3N4/8/8/PP3PPP/4K3 w - -", "Nc7+")), None);
+}
+
+#[test]
 fn a_sacrifice_is_not_praised_where_the_game_is_won_anyway() {
     let with_first_rank = |rank| {
         let fen = format!("4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/{rank} w k -");

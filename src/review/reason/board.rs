@@ -1,12 +1,13 @@
 //! What a move changes on the board when it costs no material.
 
-use super::material::{counted, named};
 use crate::chess::{Board, Color, Position, Role, Square, SquareSet, attacks};
-use crate::score::Score;
+use crate::review::material::{counted, named};
 
 /// The position before the move, and the calm ends of its refutation and of the better line.
 pub struct Ends<'a> {
     pub start: &'a Position,
+    /// A move or two into the refutation.
+    pub soon: &'a Position,
     pub played: &'a Position,
     pub better: &'a Position,
 }
@@ -33,15 +34,28 @@ impl Ends<'_> {
         holds(self.played) && !holds(self.start) && !holds(self.better)
     }
 
+    /// The same, and from early on. What comes later is more the doing of later moves.
+    fn is_caused(&self, holds: impl Fn(&Position) -> bool) -> bool {
+        holds(self.soon) && self.is_new(holds)
+    }
+
     pub fn pawn_ending(&self) -> Option<String> {
         let has_only_pawns = |it: &Position| Color::ALL.iter().all(|&side| !it.has_pieces(side));
         self.is_new(has_only_pawns).then(|| "trades into a pawn ending".into())
     }
 
+    pub fn bishop_pair(&self) -> Option<String> {
+        let bishops = |position: &Position, side| position.board().of(side, Role::Bishop).len();
+        let mover = self.mover();
+        (self.is_caused(|position| bishops(position, mover) < 2)
+            && bishops(self.played, !mover) >= 2)
+            .then(|| format!("leaves only {} with the bishop pair", !mover))
+    }
+
     fn king_shelter(&self) -> Option<String> {
         let (mover, board) = (self.mover(), self.played.board());
         let pawns = shelter(self.played, mover);
-        let is_weaker = self.is_new(|position| shelter(position, mover) <= pawns);
+        let is_weaker = self.is_caused(|position| shelter(position, mover) <= pawns);
         let may_castle = self.played.castling().meets(SquareSet::rank(mover.rank(0)));
         let is_at_risk = !board.of(!mover, Role::Queen).is_empty() && !may_castle;
         (is_weaker && pawns <= 1 && is_at_risk).then(|| {
@@ -68,7 +82,7 @@ impl Ends<'_> {
             !position.castling().meets(home) && (3..=5).contains(&position.king(mover).file())
         };
         let is_at_risk = !self.played.board().of(!mover, Role::Queen).is_empty();
-        (self.start.castling().meets(home) && self.is_new(is_stuck) && is_at_risk)
+        (self.start.castling().meets(home) && self.is_caused(is_stuck) && is_at_risk)
             .then(|| format!("leaves the king on {king}, unable to castle"))
     }
 
@@ -79,7 +93,7 @@ impl Ends<'_> {
         };
         [Role::Bishop, Role::Knight].into_iter().find_map(|role| {
             let square = shut_in(self.played, role)?;
-            self.is_new(|position| shut_in(position, role).is_some())
+            self.is_caused(|position| shut_in(position, role).is_some())
                 .then(|| format!("leaves {} shut in", named(self.played.board(), square)))
         })
     }
@@ -111,16 +125,4 @@ fn is_shut_in(board: &Board, square: Square, side: Color) -> bool {
     let has_left_home = square.rank() != side.rank(0);
     has_left_home
         && (board.attacks_from(square) & !board.of(side, Role::Pawn) & !guarded).is_empty()
-}
-
-/// What a bad move's score, which is for its mover, says of the position.
-pub fn standing(score: Score, mover: Color) -> String {
-    let opponent = !mover;
-    match score.centipawns() {
-        ..=-250 => format!("leaves {opponent} winning"),
-        -249..=-100 => format!("leaves {opponent} clearly better"),
-        -99..=-40 => format!("leaves {opponent} a little better"),
-        -39..=39 => "leaves the game about level".into(),
-        40.. => "gives up part of the advantage".into(),
-    }
 }
