@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use crossbeam_channel::unbounded;
 
+use super::walk::Judge;
 use crate::chess::Position;
 use crate::game::History;
-use crate::nnue::Network;
+use crate::nnue::{Evaluator, Network};
 use crate::search::{Event, Limits, Line, Request, Signals, ThreadPool};
 
 /// A game is given up when a side leads by this many centipawns.
@@ -26,16 +27,24 @@ pub struct Leaf {
 
 pub struct Scout {
     pool: ThreadPool,
+    judge: Judge,
     game: Option<History>,
 }
 
 impl Scout {
     pub fn new(network: Network) -> io::Result<Self> {
-        Ok(Self { pool: ThreadPool::new(network, 1)?, game: None })
+        let judge = Judge::Network(Evaluator::new(network.clone()).into());
+        Ok(Self { pool: ThreadPool::new(network, 1)?, judge, game: None })
     }
 
     pub fn set_network(&mut self, network: Network) {
+        self.judge = Judge::Network(Evaluator::new(network.clone()).into());
         self.pool.set_network(network);
+    }
+
+    /// The network's centipawns for the side to move, with no search.
+    pub fn glance(&mut self, position: &Position) -> i32 {
+        self.judge.score(position)
     }
 
     /// Searches the game's position, and plays the first `plies` of the best line. If there is no

@@ -163,7 +163,7 @@ impl Walker {
 /// The position once checks have been answered and captures that win material have been made; none
 /// if it is still in check.
 #[inline(always)]
-fn settle(start: &Position) -> Option<Position> {
+pub fn settle(start: &Position) -> Option<Position> {
     let mut position = *start;
     for _ in 0..SETTLING_PLIES {
         let evasion = || {
