@@ -42,9 +42,9 @@ pub struct Arguments {
     /// Families of positions in a batch
     #[arg(long, default_value_t = 8192, value_parser = value_parser!(u32).range(1..=1 << 20))]
     batch: u32,
-    /// The highest learning rate
-    #[arg(long, default_value_t = 0.0007, value_parser = fraction)]
-    rate: f32,
+    /// The highest learning rate [default: 0.002 from random weights, 0.0007 from a network]
+    #[arg(long, value_parser = fraction)]
+    rate: Option<f32>,
     /// Weight decay
     #[arg(long, default_value_t = 0.05, value_parser = fraction)]
     decay: f32,
@@ -64,6 +64,7 @@ fn fraction(text: &str) -> Result<f32, &'static str> {
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { folders, output, start, steps, rate, decay, books, jobs, .. } = arguments;
     let batch = arguments.batch as usize;
+    let rate = |goes_on: bool| rate.unwrap_or(if goes_on { 0.0007 } else { 0.002 });
     rayon::ThreadPoolBuilder::new()
         .num_threads(jobs.count())
         .stack_size(ThreadPool::STACK)
@@ -71,7 +72,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     match arguments.teacher.zip(arguments.minutes) {
         Some((teacher, time)) => {
             let start = network(&start.unwrap_or("embedded".into()).to_string_lossy(), "random")?;
-            let openings = books.read()?;
+            let (openings, rate) = (books.read()?, rate(start.is_some()));
             by_the_clock(&TimedTraining {
                 teacher,
                 openings,
@@ -83,7 +84,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
                 decay,
             })
         }
-        None => on_shards(&Training { folders, output, start, steps, batch, rate, decay }),
+        None => {
+            let rate = rate(start.is_some());
+            on_shards(&Training { folders, output, start, steps, batch, rate, decay })
+        }
     }?;
     Ok(ExitCode::SUCCESS)
 }
