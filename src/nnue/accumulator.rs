@@ -5,7 +5,7 @@ use super::layers::Weights;
 use super::threats::Scene;
 use super::{Accumulator, Network, Row, UNITS_PER_LOGIT, WIDTH};
 use crate::chess::{Board, Color, Piece, Played, Position, Role};
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, prefetch};
 use crate::score::MAX_PLY;
 
 /// No score is larger, whatever the weights.
@@ -93,12 +93,12 @@ impl Evaluator {
         cpu.run(
             #[inline(always)]
             || {
+                self.anticipate(cpu, position);
                 let (stage, bucket) = Stage::and_bucket(position.board());
                 for side in Color::ALL {
                     let view = View::new(stage, side, position.king(side));
                     self.update_pieces(cpu, position.board(), stage, side, view);
                 }
-                self.anticipate(cpu, position);
                 let weights = self.network.stage(stage);
                 let heads = weights.heads(cpu, &self.sums[self.top], position.turn(), bucket);
                 let logit = weights.mixers[bucket].mix(&heads);
@@ -115,8 +115,23 @@ impl Evaluator {
             self.plies[self.top].has_threats = true;
             cpu.run(
                 #[inline(always)]
-                || self.update_threats(cpu, position),
+                || {
+                    self.prefetch_arrival(position);
+                    self.update_threats(cpu, position);
+                },
             );
+        }
+    }
+
+    /// Starts fetching the rows for the moved piece on its new square. Those that it left are
+    /// usually in the cache already.
+    #[inline(always)]
+    fn prefetch_arrival(&self, position: &Position) {
+        let Some(played) = &self.plies[self.top].played else { return };
+        let (stage, _) = Stage::and_bucket(position.board());
+        for side in Color::ALL {
+            let row = View::new(stage, side, position.king(side)).input(played.placed(), played.to);
+            self.network.stage(stage).pieces[row].as_chunks::<64>().0.iter().for_each(prefetch);
         }
     }
 

@@ -231,6 +231,10 @@ impl Searcher<'_> {
         let (position, at_root, first_alpha) =
             (node.position, PV && self.ply == 0, node.query.alpha);
         let context = self.context(position, node.threats.all());
+        // With no move from the table, the quiet moves will probably have to be ordered.
+        if node.entry.mv.is_none() {
+            self.statistics.prefetch_quiet(&context);
+        }
         let (mut buffer, mut tried, mut child) = (MoveBuffer::new(), Tried::default(), *position);
         let mut picker = Picker::all(&mut buffer, node.entry.mv);
         let (mut best, mut number) = (Best { score: -Score::INFINITE, mv: None }, 0);
