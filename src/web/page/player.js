@@ -9,12 +9,12 @@ function drawPlayer(root, player, onMoment) {
     const cells = [moves, accuracy == null ? "–" : `${accuracy.toFixed(0)}%`, inaccuracies, mistakes, blunders];
     return html("tr", {}, html("th", { scope: "row" }, name), ...cells.map((cell) => html("td", {}, cell)));
   };
-  const headings = ["", "Moves", "Accuracy", "?!", "?", "??"].map((text) => html("th", { scope: "col", "data-mark": text }, text));
+  const headings = ["Moves", "Accuracy", "?!", "?", "??"].map((text) => html("th", { scope: "col", "data-mark": text }, text));
   const { overall, stages, clock } = player;
   const figures = html(
     "table",
     {},
-    html("tr", {}, ...headings),
+    html("tr", {}, html("td"), ...headings),
     row("All moves", overall),
     row("Opening", stages.opening),
     row("Middlegame", stages.middlegame),
