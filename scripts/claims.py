@@ -29,6 +29,7 @@ from claims_board import (
     read_spoils,
     shelter,
     square_of,
+    value_on,
 )
 
 SAN = r"(?:O-O(?:-O)?|[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8](?:=[QRBN])?)[+#]?"
@@ -188,7 +189,8 @@ def loses(move: Marked, match: re.Match[str]) -> bool:
 @clause(
     "tactical",
     rf"misses (?P<best>{SAN}), which (?:(?P<first>(?!wins).+) and )?"
-    rf"(?:wins (?P<back>back )?(?P<spoils>[^:]+)|promotes a pawn)(?:{TACTIC})?",
+    rf"(?:wins (?P<back>back )?(?P<spoils>[^:]+?)|promotes a pawn)"
+    rf"(?: after (?P<moves>{SANS})|{TACTIC})?",
 )
 def misses(move: Marked, match: re.Match[str]) -> bool:
     line, spoils = move.better, match["spoils"]
@@ -196,11 +198,17 @@ def misses(move: Marked, match: re.Match[str]) -> bool:
         if not takes_undefended(line, spoils.replace("undefended ", "")):
             return False
         spoils = f"a {spoils.split()[2]}"
+    named, before = (match["moves"] or match["best"]).split(), line.boards[0].copy()
+    if match["back"]:
+        taken_on = before.pop().to_square
+        dearest = max(value for value, count in read_spoils(spoils).items() if count > 0)
+        if taken_on != line.moves[0].to_square or dearest > max(value_on(before, taken_on), 1):
+            return False
     return (
         line.sans[0] == match["best"]
+        and line.sans[: len(named)] == named
         and wins(line, move.mover, spoils)
         and move.shortfall() > 0
-        and (not match["back"] or line.boards[0].peek().to_square == line.moves[0].to_square)
         and (not match["first"] or predicate_holds(line, 0, match["first"]))
         and tactic_holds(line, match)
     )

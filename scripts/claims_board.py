@@ -243,7 +243,7 @@ PREDICATES: dict[str, Callable[..., bool]] = {
     "works because P is pinned to P": relies_on_pin,
     "skewers P and P": skewers,
     "uncovers check from P|uncovers an attack by P on P": uncovers,
-    "traps P": traps,
+    "traps P|leaves P trapped": traps,
     "removes the defender of P": takes_defender,
     "deflects P from the defence of P": deflects,
 }

@@ -82,6 +82,28 @@ impl<'a> Point<'a> {
         previous.zip(steps.first()).is_some_and(|(previous, first)| first.recaptures(previous))
     }
 
+    /// Whether it takes back, and no more than was just taken.
+    pub fn is_restitution(&self) -> bool {
+        let lost = self.attack().previous.and_then(Step::victim);
+        self.is_recapture() && lost.is_some_and(|(role, _)| self.trade().dearest() <= value(role))
+    }
+
+    /// Whether the material comes of no tactic, some moves after a quiet start. It then rests on
+    /// the replies that the line happens to show.
+    pub fn is_roundabout(&self) -> bool {
+        let is_quiet = |first: &Step| !first.is_noisy() && !first.after.in_check();
+        self.gain().is_some()
+            && !self.trade().promotes
+            && self.tactic().is_none()
+            && self.attack().steps.first().is_some_and(is_quiet)
+            && self.gaining_move() > 2
+    }
+
+    /// Whether the move that gains most is too far off to list the moves up to it.
+    pub fn is_distant(&self) -> bool {
+        self.gaining_move() > LONGEST_LEAD_UP
+    }
+
     pub fn is_draw(&self) -> bool {
         matches!(self.prize, Prize::Draw(_))
     }
@@ -200,8 +222,8 @@ impl<'a> Point<'a> {
 
     /// The winner's line as far as that move, or just its first move if that is too far to list.
     pub fn moves_up_to_gain(&self) -> String {
-        let last = Some(self.gaining_move()).filter(|&at| at <= LONGEST_LEAD_UP);
-        spelt(&self.attack().steps[..=last.unwrap_or(0)])
+        let last = if self.is_distant() { 0 } else { self.gaining_move() };
+        spelt(&self.attack().steps[..=last])
     }
 }
 

@@ -83,6 +83,12 @@ fn each_tactic_is_named_with_its_squares() {
         ),
         ("4k3/8/8/3n4/8/8/8/3RK3 w - -", "Rxd5", HangingPiece, "takes the undefended knight on d5"),
         ("4k3/8/8/8/8/6P1/5P1b/5K2 w - -", "Kg2 Bxg3 fxg3", TrappedPiece, "traps the bishop on h2"),
+        (
+            "r1b1k1nr/pppp1Npp/8/8/2B5/8/8/4K3 w - -",
+            "Kd2 a6 Nxh8",
+            TrappedPiece,
+            "leaves the rook on h8 trapped",
+        ),
         ("6k1/5ppp/8/8/8/8/8/R3K3 w - -", "Ra8#", BackRankMate, "mates on the back rank"),
         (
             "6k1/6p1/5n2/3b2B1/8/8/8/3RK3 w - -",
@@ -176,6 +182,32 @@ fn a_recapture_is_no_reason() {
         reason("-0.9 Nd7 Be2 Bxf3 Bxf3 dxe5 O-O Ngf6 Nc3"),
         "the loss is positional: it leaves White clearly better; Nd7 was better"
     );
+}
+
+#[test]
+fn only_what_was_just_lost_is_won_back() {
+    let reason = |fen: &str| {
+        let before: Position = fen.parse().unwrap();
+        let previous = Step::new(&before, before.parse_move("Qxh2").unwrap());
+        let played = course(&previous.after, "-3 Kf3 Qh6 Ke4 Qe6+ Kf3 Qd6");
+        let best = course(&previous.after, "9 Qxh2 Kf7 Qb2 Ke6 Qb3+ Ke7");
+        let evidence = Evidence { previous: Some(previous), played, best, threat: None };
+        evidence.explain(Mark::Blunder).reason
+    };
+    let wins = |words| format!("misses Qxh2, which {words} the undefended queen on h2");
+    assert_eq!(reason("6k1/8/8/8/6K1/8/1Q5P/7q b - -"), wins("wins"));
+    assert_eq!(reason("6k1/8/8/8/6K1/8/1Q5Q/7q b - -"), wins("wins back"));
+}
+
+#[test]
+fn a_quiet_move_is_said_to_win_material_only_with_the_moves_that_do() {
+    let fen = "r3r1k1/pbpnqpb1/1p1p1n1p/4pP2/4P3/2NP2RN/PPPQB1PP/R5K1 b - -";
+    let reason = |best| explain(fen, "-0.3 Nf8 Qxh6 Ng6 Qc1 Nf8 Qd2 a6", best).reason;
+    assert!(
+        reason("2.6 Kh7 Ng5+ Kh8 Rf1 hxg5 a3 a6 b3 Kg8")
+            .contains("misses Kh7, which wins a knight after Kh7 Ng5+ Kh8 Rf1 hxg5")
+    );
+    assert!(!reason("2.6 Kh7 Ng5+ Kh8 Rf1 a6 Rf2 Kg8 Qc1 hxg5 a3 a5 b3 Kf8").contains("wins"));
 }
 
 #[test]

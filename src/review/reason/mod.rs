@@ -77,6 +77,7 @@ impl Evidence {
         let is_reason = |point: &Point| {
             comparison.bears_out(point) && (point.from == 0 || self.spoils_capture())
         };
+        let chance = chance.filter(|chance| !(chance.is_roundabout() && chance.is_distant()));
         let (harm, chance) = (harm.filter(is_reason), chance.filter(is_reason));
         let threat = harm.as_ref().and_then(|harm| self.threat_of(harm));
         motifs.extend(threat.iter().map(|_| Motif::IgnoredThreat));

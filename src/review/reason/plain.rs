@@ -23,7 +23,7 @@ impl Comparison<'_> {
                 .drawback()
                 .or(self.lost_tempo())
                 .or_else(slight)
-                .filter(|_| self.shortfall() < 2)
+                .filter(|_| self.shortfall().abs() < 2)
         };
         let words = if played.score.is_loss() && is_by_tables(played) {
             "leads to a tablebase loss".into()

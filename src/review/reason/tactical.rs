@@ -101,7 +101,7 @@ impl Comparison<'_> {
             Prize::Material(_) if trade.promotes => "promotes a pawn".into(),
             Prize::Material(_) => {
                 let spoils = chance.hanging_piece().unwrap_or_else(|| trade.words());
-                format!("wins {}{spoils}", if chance.is_recapture() { "back " } else { "" })
+                format!("wins {}{spoils}", if chance.is_restitution() { "back " } else { "" })
             }
         };
         let words = match chance.tactic().filter(|_| chance.hanging_piece().is_none()) {
@@ -110,6 +110,9 @@ impl Comparison<'_> {
             }
             Some(tactic) => {
                 format!("misses {better}, which {wins}: {}", chance.tactic_words(tactic))
+            }
+            None if chance.is_roundabout() => {
+                format!("misses {better}, which {wins} after {}", chance.moves_up_to_gain())
             }
             None => format!("misses {better}, which {wins}"),
         };

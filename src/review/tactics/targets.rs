@@ -59,13 +59,15 @@ impl Attack<'_> {
             && after.board()[square].is_some_and(|piece| piece.role() != Role::Pawn)
             && is_en_prise(after.board(), square)
             && is_trapped(after, square);
-        let words = format!("traps {}", named(after.board(), square));
-        is_caught.then_some(Tactic {
-            motif: Motif::TrappedPiece,
-            at,
-            words,
-            profit: Profit::of(after.board(), square),
-        })
+        if !is_caught {
+            return None;
+        }
+        let (name, before) = (named(after.board(), square), self.steps[at].before.board());
+        let was_attacked = is_en_prise(before, square);
+        let words =
+            if was_attacked { format!("leaves {name} trapped") } else { format!("traps {name}") };
+        let profit = Profit::of(after.board(), square);
+        Some(Tactic { motif: Motif::TrappedPiece, at, words, profit })
     }
 
     pub(super) fn back_rank_mate(&self, at: usize) -> Option<Tactic> {
