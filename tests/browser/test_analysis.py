@@ -101,7 +101,10 @@ WATCH_SEARCHES = """() => {
 
 def test_the_search_stops_when_the_position_changes_or_the_tab_is_hidden(player):
     def searched():
-        return {" ".join(moves) for moves in player.page.evaluate("running()")}
+        return {
+            " ".join(moves)
+            for moves in player.page.evaluate("pause(THINKING.stepMillis).then(running)")
+        }
 
     player.page.evaluate(WATCH_SEARCHES)
     player.begin("1. e4 e5 *", opponent="analyse")

@@ -27,6 +27,11 @@ HELPERS = """() => {
 }"""
 MOVE = "move(() => true)"
 FIRST_LINE = "move(() => byId('depth').textContent)"
+TYPED = """() => {
+    const { node } = state;
+    const type = () => makeMove(["Nf3", "Nf6", "Ng1", "Ng8"][node.ply % 4]);
+    return time(type, () => state.node.fen !== node.fen && byId("depth").textContent);
+}"""
 STEP = "time(() => byId('forward').click(), () => true)"
 LIST = """() => {
     const [file] = byId("file-input").files;
@@ -71,6 +76,10 @@ def main():
             player.begin(pasted)
             report(f"a move in play, {name}", player, MOVE)
             player["#leave"].click()
+        player.begin(" ", opponent="analyse")
+        expect(player["#depth"]).not_to_be_empty()
+        report("a typed move to its first engine line", player, TYPED, 12)
+        player["#leave"].click()
         for name, pasted in ("a new game", " "), ("2,000 moves of variations", bushy_game()):
             player.begin(pasted, opponent="analyse")
             expect(player["#depth"]).not_to_be_empty()

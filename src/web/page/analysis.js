@@ -15,7 +15,8 @@ async function addMoves(moves, shown = moves.length) {
     const known = moves.reduce((node, uci) => node?.children.find((child) => child.uci === uci), state.node);
     const back = (node) => lineTo(node).at(shown - moves.length - 1);
     if (known) return void goTo(back(known));
-    if (shown === 1 && boardInput.offers.some(({ uci }) => uci === moves[0])) update({ adding: { to: state.node, uci: moves[0] } });
+    const isOnOffer = shown === 1 && boardInput.offers.some(({ uci }) => uci === moves[0]);
+    update({ adding: { to: state.node, moves: isOnOffer ? [moves[0]] : [] } });
     // A move made in one of the review's lines brings that line into the tree.
     const line = lineTo(state.node);
     const at = line.filter((node) => !node.aside).map((node) => node.rank);

@@ -1,7 +1,7 @@
 // The engine's view of the position on the board: its lines, its arrow and the bar.
 
 /** The server ends a search after five seconds. The next starts with all that it found. */
-const THINKING = { millis: 5000, rounds: 12, barMillis: 250 };
+const THINKING = { millis: 5000, rounds: 12, barMillis: 250, stepMillis: 30 };
 const MOST_LINES = 5;
 const LINE_MOVES = 12;
 
@@ -20,7 +20,7 @@ function questionOf(movesAhead = []) {
 const thoughtOn = (question) => (state.thought?.question === question ? state.thought : null);
 const currentThought = () => thoughtOn(questionOf());
 /** The search starts on a move while that is still being added to the game. */
-const nextQuestion = () => questionOf(state.adding?.to === state.node ? [state.adding.uci] : []);
+const nextQuestion = () => questionOf(state.adding?.to === state.node ? state.adding.moves : []);
 
 function engineShapes() {
   const best = state.isAnalysis && currentThought()?.lines[0].moves[0];
@@ -36,6 +36,8 @@ runWhile(
       const news = messages.at(-1);
       if (news.depth >= (thoughtOn(question)?.depth ?? 0)) update({ thought: { ...news, question, isDone: news.isFinal } });
     };
+    // Someone who is stepping quickly through a game needs the processor more than a search does.
+    if (!state.adding) await pause(THINKING.stepMillis);
     for (let round = 0; round < rounds; round++) await listen("lines", JSON.parse(question), signal, take);
     if (state.isAnalysis && thoughtOn(question)) update({ thought: { ...state.thought, isDone: true } });
   },

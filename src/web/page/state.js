@@ -13,7 +13,7 @@ const state = {
   /** The server's view of the game's record, and the node that is on the board. */
   tree: null,
   node: null,
-  /** A move on offer that is on its way to the server, and the node that it is added `to`. */
+  /** While a move is being added: the node that it is added `to`, and in `moves` its coordinates if known. */
   adding: null,
   /** Earlier and undone versions of the record. */
   past: [],
