@@ -55,10 +55,10 @@ fn network(bytes: &[u8]) {
     drop(Network::from_bytes(bytes));
     let mut file = include_bytes!("../../src/nnue/kouprey.nnue").to_vec();
     let length = file.len();
-    for &[high, middle, low, value] in bytes.as_chunks().0 {
-        file[u32::from_be_bytes([0, high, middle, low]) as usize % length] = value;
+    for &[place @ .., value] in bytes.as_chunks::<5>().0 {
+        file[u32::from_be_bytes(place) as usize % length] = value;
     }
     let checksum = crc32fast::hash(&file[28..]);
     file[24..28].copy_from_slice(&checksum.to_le_bytes());
-    drop(Network::from_bytes(&file[..length - bytes.len() % 4 / 3]));
+    drop(Network::from_bytes(&file[..length - bytes.len() % 5 / 4]));
 }
