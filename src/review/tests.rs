@@ -194,9 +194,11 @@ fn only_what_was_just_lost_is_won_back() {
         let evidence = Evidence { previous: Some(previous), played, best, threat: None };
         evidence.explain(Mark::Blunder).reason
     };
-    let wins = |words| format!("misses Qxh2, which {words} the undefended queen on h2");
-    assert_eq!(reason("6k1/8/8/8/6K1/8/1Q5P/7q b - -"), wins("wins"));
-    assert_eq!(reason("6k1/8/8/8/6K1/8/1Q5Q/7q b - -"), wins("wins back"));
+    assert_eq!(
+        reason("6k1/8/8/8/6K1/8/1Q5P/7q b - -"),
+        "misses Qxh2, which wins the undefended queen on h2"
+    );
+    assert_eq!(reason("6k1/8/8/8/6K1/8/1Q5Q/7q b - -"), "misses Qxh2, which wins back the queen");
 }
 
 #[test]
