@@ -11,7 +11,7 @@ use super::edit::Edit;
 use super::files::{self, Listing, Picked};
 use super::record::{AnyRecord, OpenGame, Record};
 use super::sentence;
-use super::view::View;
+use super::view::{Known, View};
 use crate::{Game, Position};
 
 pub type Answer<T> = Result<T, (StatusCode, String)>;
@@ -49,6 +49,9 @@ pub async fn pick_from_file(Path(index): Path<usize>, bytes: Bytes) -> Answer<Js
 pub struct Change {
     record: AnyRecord,
     edit: Option<Edit>,
+    /// Whether the page has the view of this record.
+    #[serde(default, rename = "isShown")]
+    is_shown: bool,
 }
 
 #[derive(Serialize)]
@@ -59,15 +62,18 @@ pub struct Changed {
     at: Option<Vec<usize>>,
 }
 
-pub async fn game(Json(Change { record, edit }): Json<Change>) -> Answer<Json<Changed>> {
+pub async fn game(Json(change): Json<Change>) -> Answer<Json<Changed>> {
+    let Change { record, edit, is_shown } = change;
     let mut open = record.open().map_err(refused)?;
+    let keeps_scenes = is_shown && !matches!(edit, Some(Edit::Rules { .. }));
+    let known = if keeps_scenes { Known::of(&open.game) } else { Known::default() };
     let may_grow = !matches!(edit, None | Some(Edit::Delete { .. } | Edit::TakeBack { .. }));
     let at = edit.map(|edit| open.edit(edit)).transpose().map_err(refused)?.flatten();
     let record = open.record();
     if may_grow {
         record.check_size().map_err(refused)?;
     }
-    Ok(Json(Changed { view: View::new(&open).map_err(refused)?, record, at }))
+    Ok(Json(Changed { view: View::new(&open, &known).map_err(refused)?, record, at }))
 }
 
 pub async fn pgn(Json(record): Json<AnyRecord>) -> Answer<String> {

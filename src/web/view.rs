@@ -10,7 +10,7 @@ use super::record::OpenGame;
 use super::remarks::{Remarks, shown_eval};
 use super::scene::{Captures, Scene, Walker};
 use crate::review::{Note, move_symbol};
-use crate::{Comment, Move, Outcome, Visit};
+use crate::{Comment, Game, Move, Node, NodeId, Outcome, Visit};
 
 /// The commonest glyphs that are not marks.
 #[rustfmt::skip]
@@ -28,10 +28,41 @@ struct Lesson {
     continuation: Vec<Scene>,
 }
 
+/// The nodes whose scenes the page already has, each with its place in the page's list. Scenes are
+/// most of a view, and an edit changes few of them.
+#[derive(Default)]
+pub struct Known(HashMap<NodeId, usize>);
+
+impl Known {
+    /// Those of a game's view, less the end of the main line, where the status tells of the result.
+    pub fn of(game: &Game) -> Self {
+        let moves = game.walk().filter_map(|visit| match visit {
+            Visit::Move(node, _) => Some(node.id()),
+            _ => None,
+        });
+        let ids = std::iter::once(game.root().id()).chain(moves);
+        let mut places: HashMap<_, _> = ids.zip(0..).collect();
+        places.remove(&game.end().id());
+        Self(places)
+    }
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum SceneOrPlace {
+    Scene(Box<Scene>),
+    Place(usize),
+}
+
+impl From<Scene> for SceneOrPlace {
+    fn from(scene: Scene) -> Self {
+        Self::Scene(scene.into())
+    }
+}
+
 #[derive(Serialize)]
 pub struct ViewNode {
-    #[serde(flatten)]
-    scene: Scene,
+    scene: SceneOrPlace,
     /// Its parent's place in the list.
     parent: Option<usize>,
     #[serde(flatten)]
@@ -49,9 +80,9 @@ pub struct ViewNode {
 }
 
 impl ViewNode {
-    fn new(at: &Walker, comment: &str) -> Self {
+    fn new(scene: SceneOrPlace, comment: &str) -> Self {
         Self {
-            scene: at.scene(),
+            scene,
             parent: None,
             remarks: comment.into(),
             preface: String::new(),
@@ -64,7 +95,7 @@ impl ViewNode {
     /// A move that is not in the tree, with its note.
     pub fn judged(before: &Walker, mv: Move, note: &Note) -> Self {
         let after = before.after(mv);
-        let mut node = Self::new(&after, "");
+        let mut node = Self::new(after.scene().into(), "");
         node.take_note(note, before, &after);
         node
     }
@@ -98,11 +129,11 @@ pub struct View {
 }
 
 impl View {
-    pub fn new(open: &OpenGame) -> Result<Self, String> {
+    pub fn new(open: &OpenGame, known: &Known) -> Result<Self, String> {
         let OpenGame { game, review, .. } = open;
         let result = open.end().map(|(result, _)| result.to_string());
         Ok(Self {
-            nodes: nodes(open)?,
+            nodes: nodes(open, known)?,
             tags: game.tags().map(|(name, value)| (name.into(), value.into())).collect(),
             is_declared: open.declared_end().is_some(),
             can_claim: result.is_none() && game.outcome().is_some_and(Outcome::needs_claim),
@@ -112,13 +143,25 @@ impl View {
     }
 }
 
-fn nodes(open: &OpenGame) -> Result<Vec<ViewNode>, String> {
+fn nodes(open: &OpenGame, known: &Known) -> Result<Vec<ViewNode>, String> {
     let game = &open.game;
     let notes = open.review.as_ref().map(|review| review.notes(game)).transpose()?;
     let mut notes = notes.into_iter().flatten();
     let walker = |node, captures: &Captures| Walker::at(node, captures.clone(), open.rules);
+    let scene = |node, captures: &Captures| {
+        let id = Node::id(node);
+        let is_end = id == game.end().id();
+        if let Some(&place) = known.0.get(&id).filter(|_| !is_end) {
+            return SceneOrPlace::Place(place);
+        }
+        let mut scene = walker(node, captures).scene();
+        if let Some(words) = is_end.then(|| open.declared_end()).flatten() {
+            scene.status = words;
+        }
+        scene.into()
+    };
     let mut captures = vec![Captures::default()];
-    let mut nodes = vec![ViewNode::new(&walker(game.root(), &captures[0]), game.root().comment())];
+    let mut nodes = vec![ViewNode::new(scene(game.root(), &captures[0]), game.root().comment())];
     let mut places = HashMap::from([(game.root().id(), 0)]);
 
     for visit in game.walk() {
@@ -126,24 +169,21 @@ fn nodes(open: &OpenGame) -> Result<Vec<ViewNode>, String> {
         let before = node.parent().unwrap_or(game.root());
         let parent = places[&before.id()];
         captures.push(captures[parent].clone().after(&ply.before, ply.mv));
-        let after = walker(node, &captures[nodes.len()]);
+        let taken = &captures[nodes.len()];
         let mut shown = ViewNode {
             parent: Some(parent),
             preface: Comment::from(ply.comment_before.as_str()).text,
             mark: ply.nags.iter().copied().find_map(move_symbol),
             glyphs: GLYPHS.iter().filter(|it| ply.nags.contains(&it.0)).map(|it| it.1).collect(),
-            ..ViewNode::new(&after, &ply.comment)
+            ..ViewNode::new(scene(node, taken), &ply.comment)
         };
         if node.is_on_main_line()
             && let Some(note) = notes.next().flatten()
         {
-            shown.take_note(&note, &walker(before, &captures[parent]), &after);
+            shown.take_note(&note, &walker(before, &captures[parent]), &walker(node, taken));
         }
         places.insert(node.id(), nodes.len());
         nodes.push(shown);
-    }
-    if let Some(words) = open.declared_end() {
-        nodes[places[&game.end().id()]].scene.status = words;
     }
     Ok(nodes)
 }

@@ -6,7 +6,7 @@ from driver import PHONE, SCHOLARS_MATE, analyse
 from playwright.sync_api import expect
 
 # Black can take the queen with the pawn or the rook, and makes a quiet move.
-TWO_CAPTURES = '[FEN "3r2k1/5ppp/4p3/3Q4/8/8/5PPP/6K1 b - - 0 1"]\n1... Rf8 *'
+TWO_CAPTURES = '[FEN "3r2k1/5ppp/4p3/r2Q4/8/7P/5PP1/6K1 b - - 0 1"]\n1... Rf8 *'
 
 
 def test_a_game_is_played_reviewed_explored_and_kept(player):
@@ -93,7 +93,7 @@ def test_a_wrong_try_is_explained_and_any_good_move_is_accepted(player):
     assert "xd5" not in player.note.inner_text()
     player["#forward"].tap()
     expect(player.status).to_have_text("Checkmate, White wins.")
-    for move, verdict in ("Rf8", "move of the game"), ("exd5", "^Yes"), ("Rxd5", "^Yes"):
+    for move, verdict in ("Rf8", "move of the game"), ("exd5", "^Yes"), ("Raxd5", "^Yes"):
         player["#try-again"].tap()
         player.type(move)
         expect(player.message).to_have_text(re.compile(verdict))

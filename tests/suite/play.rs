@@ -145,7 +145,10 @@ fn house_rules_bind_the_engine_and_the_review_and_can_end_a_game() {
 
     let record = json!({"pgn": "8/P7/8/8/8/8/2q5/K6k w - -", "rules": rules});
     let stuck = server.edit(&record, Value::Null);
-    assert_eq!(stuck["view"]["nodes"][0]["status"], "Draw by stalemate under the house rules.");
+    assert_eq!(
+        stuck["view"]["nodes"][0]["scene"]["status"],
+        "Draw by stalemate under the house rules."
+    );
     assert_eq!(server.movetext(&stuck["record"]), "1/2-1/2");
     let freed = server.edit(&stuck["record"], json!({"kind": "rules", "rules": {}}));
     assert_eq!(freed["view"]["result"], Value::Null);
@@ -165,6 +168,34 @@ fn a_resignation_is_a_draw_if_the_other_side_could_never_mate() {
         let record = server.paste(&format!("{pieces} w - -"));
         let resigned = server.edit(&record, json!({"kind": "resign", "white": true}));
         assert_eq!(resigned["view"]["result"], result, "{pieces}");
+    }
+}
+
+#[test]
+fn scenes_that_the_page_has_are_not_sent_again_and_it_ends_up_with_the_same_view() {
+    let server = Server::start();
+    let pasted = server.paste("1. e4 a6 (1... c5 2. Nf3 (2. c3)) 2. e5 d5 (2... f5) 3. d4 1-0");
+    let mut shown = server.edit(&pasted, Value::Null);
+    for edit in [
+        json!({"kind": "add", "at": [0], "moves": ["e7e5", "g1f3"], "keepsMainLine": true}),
+        json!({"kind": "add", "at": [0, 0, 0, 0, 0], "moves": ["e7e6"], "keepsMainLine": true}),
+        json!({"kind": "rules", "rules": {"noEnPassant": true, "noPromotion": false}}),
+        json!({"kind": "takeBack", "plies": 1}),
+        json!({"kind": "resign", "white": true}),
+        json!({"kind": "makeMainLine", "at": [0, 1]}),
+        json!({"kind": "delete", "at": [0, 1]}),
+    ] {
+        let whole = server.edit(&shown["record"], edit.clone());
+        let mut brief =
+            server.post("game", json!({"record": shown["record"], "edit": edit, "isShown": true}));
+        assert_eq!(brief == whole, edit["kind"] == "rules", "{edit}");
+        for node in brief["view"]["nodes"].as_array_mut().unwrap() {
+            if let Some(place) = node["scene"].as_u64() {
+                node["scene"] = shown["view"]["nodes"][place as usize]["scene"].clone();
+            }
+        }
+        assert_eq!(brief, whole, "{edit}");
+        shown = whole;
     }
 }
 
@@ -208,7 +239,7 @@ fn a_pasted_fen_is_read_as_a_file_is() {
     assert_eq!(server.movetext(&record), "1. Ra8# 1-0");
     let picked = server.post_text("file/0", "r3k2r/8/8/8/8/8/8/R4K1R w KQkq -");
     let view = &server.edit(&picked["record"], Value::Null)["view"];
-    assert_eq!(view["nodes"][0]["fen"], "r3k2r/8/8/8/8/8/8/R4K1R w kq - 0 1");
+    assert_eq!(view["nodes"][0]["scene"]["fen"], "r3k2r/8/8/8/8/8/8/R4K1R w kq - 0 1");
     assert!(picked["warning"].as_str().unwrap().contains("the castling rights KQ are impossible"));
 }
 

@@ -9,9 +9,15 @@ let changes = Promise.resolve();
 const goTo = (node) => node && update({ node, message: "" });
 const isOnTable = () => state.tree !== null && state.tree.record === state.game.record;
 
+/** Gives a node the fields of its scene. A number stands for the scene at that place in `shown`. */
+function withScene(node, shown) {
+  const scene = Number.isInteger(node.scene) ? shown.nodes[node.scene].scene : node.scene;
+  return { ...scene, ...node, scene };
+}
+
 /** `line` names the main line, and `record` is what the tree was made from. */
-function treeOf({ record, view }) {
-  const tree = { ...view, ...growTree(view.nodes), record };
+function treeOf({ record, view }, shown) {
+  const tree = { ...view, ...growTree(view.nodes.map((node) => withScene(node, shown))), record };
   return Object.assign(tree, { line: tree.mainLine.map((node) => node.uci).join(" ") });
 }
 
@@ -72,12 +78,12 @@ function change(plan) {
   const apply = async () => {
     const step = state.game?.id === id && isOnTable() && plan();
     if (!step) return false;
-    const { record } = state.game;
+    const [{ record }, shown] = [state.game, state.tree];
     const left = { record, place: placeOf(state.lesson ? state.tree.end : state.node), line: state.tree.line };
-    const answer = await call("game", { record: step.record ?? record, edit: step.edit });
+    const answer = await call("game", { record: step.record ?? record, edit: step.edit, isShown: !step.record });
     if (state.game?.id !== id) return false;
     if (catchUp() || state.game.record !== record) throw new Error("The game has just been changed in another tab.");
-    const tree = treeOf(answer);
+    const tree = treeOf(answer, shown);
     const place = step.place ?? (answer.at ? { path: answer.at } : state.lesson ? left.place : placeOf(state.node));
     const game = saveGame({ ...state.game, ...step.settings, record: tree.record, summary: summaryOf(tree) });
     const node = nodeAt(tree, place);

@@ -88,7 +88,8 @@ runWhile(
   async (signal) => {
     const { puzzle, text, onJudged } = state.lesson;
     try {
-      showTry(judge(await call("attempt", { spot: spotOf(puzzle), text }, signal), state.lesson));
+      const tried = withScene(await call("attempt", { spot: spotOf(puzzle), text }, signal));
+      showTry(judge(tried, state.lesson));
     } catch (error) {
       if (!signal.aborted) update({ lesson: { ...state.lesson, text: null }, message: error.message });
     }
