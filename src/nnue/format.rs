@@ -192,7 +192,7 @@ mod tests {
     fn the_embedded_file_is_sound_and_is_written_back_unchanged() {
         let file = Network::from_bytes(&EMBEDDED.1).unwrap().encode();
         assert!(file == Network::embedded().unwrap().encode());
-        assert!(file == EMBEDDED.1 || EMBEDDED.1[MAGIC.len()] == 3);
+        assert!(file == EMBEDDED.1);
     }
 
     #[test]

@@ -9,7 +9,7 @@ use super::tunables::*;
 use crate::chess::{Move, Position, SquareSet, exchange_value};
 use crate::score::Score;
 
-/// Ordinary captures tried at one node.
+/// After this many moves at one node, an ordinary capture is tried only if it wins material.
 const MOST_CAPTURES: i32 = 2;
 
 impl Searcher<'_> {
@@ -116,19 +116,16 @@ impl Searcher<'_> {
                     && mv.promotion().is_none()
                     && !checks_directly(position, mv)
                 {
-                    if number > MOST_CAPTURES {
+                    let hope = eval.unwrap_or(Score::INFINITE) + quiesce_futility();
+                    let victim = position.captured_role(mv).map_or(0, exchange_value);
+                    let at_most = hope + victim * quiesce_victim() / 100;
+                    if at_most <= alpha || hope <= alpha && !position.exchange_gains(mv, 1) {
+                        let bound = if at_most <= alpha { at_most } else { hope };
+                        best = best.max(Score::estimate(bound.0));
                         continue;
                     }
-                    if let Some(hope) = eval.map(|eval| eval + quiesce_futility()) {
-                        let at_most = hope + position.captured_role(mv).map_or(0, exchange_value);
-                        if at_most <= alpha || hope <= alpha && !position.exchange_gains(mv, 1) {
-                            best = best.max(Score::estimate(if at_most <= alpha {
-                                at_most.0
-                            } else {
-                                hope.0
-                            }));
-                            continue;
-                        }
+                    if number > MOST_CAPTURES && !position.exchange_gains(mv, 1) {
+                        continue;
                     }
                 }
                 if !position.exchange_gains(mv, -quiesce_loss()) {

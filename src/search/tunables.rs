@@ -54,15 +54,15 @@ tunables! {
     tempo = 0 in -100..=100;
 
     /// Lead over beta, per ply of depth, at which a node is cut unsearched.
-    reverse_futility_margin = 72 in 30..=150;
+    reverse_futility_margin = 84 in 30..=150;
     /// Taken off that margin when the evaluation is improving.
-    reverse_futility_improving = 70 in 0..=150;
+    reverse_futility_improving = 40 in 0..=150;
     /// Added to that margin, in percent of the correction: an unsure evaluation cuts less.
     reverse_futility_doubt = 50 in 0..=150;
     /// Shortfall from alpha, per ply of depth squared, at which only captures are searched.
-    razor_margin = 300 in 150..=600;
+    razor_margin = 280 in 150..=600;
     /// Lead over beta needed to try a null move, less the next for each ply of depth.
-    null_margin = 160 in 0..=400;
+    null_margin = 200 in 0..=400;
     null_margin_per_ply = 12 in 0..=30;
     /// Lead over beta that takes another ply off the null move's search.
     null_lead_per_ply = 200 in 100..=400;
@@ -73,10 +73,10 @@ tunables! {
     table_cut_margin = 380 in 200..=600;
 
     /// Shortfall from alpha at which quiet moves are skipped: a base, and more for each ply.
-    futility_base = 170 in 50..=350;
+    futility_base = 125 in 50..=350;
     futility_per_ply = 105 in 50..=200;
     /// The same for captures that lose their exchange.
-    capture_futility_base = 100 in 0..=300;
+    capture_futility_base = 60 in 0..=300;
     capture_futility_per_ply = 130 in 50..=250;
     /// Bad history, per ply of depth, at which a quiet move is skipped.
     history_prune = 3000 in 1000..=7000;
@@ -86,8 +86,10 @@ tunables! {
     noisy_loss = 100 in 40..=180;
     quiet_loss = 20 in 5..=50;
     /// In quiescence: what a capture may gain beyond its victim, and what it may lose.
-    quiesce_futility = 200 in 80..=400;
+    quiesce_futility = 160 in 80..=400;
     quiesce_loss = 70 in 0..=150;
+    /// What taking a piece does for the evaluation, in percent of its value in an exchange.
+    quiesce_victim = 200 in 100..=300;
 
     /// In 16ths per ply: how far all other moves must fall short of the table's.
     singular_margin = 16 in 6..=40;
