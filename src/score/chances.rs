@@ -8,7 +8,7 @@ use crate::chess::{Position, SquareSet};
 /// which Kouprey wins half its games against an equal; and the width of the logistic curve around
 /// that score. Material between two rows lies on a straight line. `scripts/fit_wdl.py` fits them.
 const CURVES: [(f64, f64, f64); 4] =
-    [(10.0, 325.0, 84.0), (30.0, 285.0, 84.0), (54.0, 267.0, 84.0), (78.0, 225.0, 84.0)];
+    [(10.0, 291.0, 70.0), (30.0, 237.0, 69.0), (54.0, 232.0, 89.0), (78.0, 209.0, 108.0)];
 
 /// The win, draw and loss chances of a position that neither side can win.
 pub const CERTAIN_DRAW: [u16; 3] = [0, 1000, 0];
