@@ -43,6 +43,11 @@ impl Step {
         self.victim().is_some() || self.played.promotion.is_some()
     }
 
+    /// Whether it captures, promotes or checks.
+    pub fn is_forcing(&self) -> bool {
+        self.is_noisy() || self.after.in_check()
+    }
+
     pub fn recaptures(&self, previous: &Self) -> bool {
         previous.victim().is_some() && self.played.to == previous.played.to
     }
@@ -152,9 +157,8 @@ impl Course {
 
     /// Whether it is calm, and not just a pause in a combination.
     pub fn is_settled(&self, place: usize) -> bool {
-        let is_forcing = |step: &Step| step.is_noisy() || step.after.in_check();
         self.is_calm(place)
-            && !self.steps[place..].iter().take(2).any(is_forcing)
+            && !self.steps[place..].iter().take(2).any(Step::is_forcing)
             && best_exchange(self.position(place)).is_none_or(|(_, gain)| gain <= 1)
     }
 

@@ -91,11 +91,10 @@ impl<'a> Point<'a> {
     /// Whether the material comes of no tactic, some moves after a quiet start. It then rests on
     /// the replies that the line happens to show.
     pub fn is_roundabout(&self) -> bool {
-        let is_quiet = |first: &Step| !first.is_noisy() && !first.after.in_check();
         self.gain().is_some()
             && !self.trade().promotes
             && self.tactic().is_none()
-            && self.attack().steps.first().is_some_and(is_quiet)
+            && self.attack().steps.first().is_some_and(|first| !first.is_forcing())
             && self.gaining_move() > 2
     }
 

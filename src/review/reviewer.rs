@@ -199,7 +199,7 @@ impl<'a> Reviewer<'a> {
         let position = history.position();
         let is_the_same = position.is_legal(reply.mv) && position.san(reply.mv) == reply.san();
         let step = is_the_same.then(|| Step::new(position, reply.mv))?;
-        if step.played != reply.played || !step.is_noisy() && !step.after.in_check() {
+        if step.played != reply.played || !step.is_forcing() {
             return None;
         }
         let line = self.search(&history, vec![reply.mv], self.share_of_limits(4));

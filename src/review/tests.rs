@@ -264,6 +264,8 @@ fn a_change_on_the_board_is_a_reason_only_if_the_better_line_avoids_it() {
         explain(fen, "-1.5 g5 h3 Qd6 Kh1 Qd5 Kg1", "0 Re8 Qc1 Qd6 h3 Qe6 Kh1").reason,
         "leaves the king on g8 with one pawn for shelter; it leaves White clearly better; Re8 was better"
     );
+    let amid_captures = explain(fen, "-1.5 g5 Qe7 Qxe7 h3 Qd6 Kh1", "0 Re8 Qc1 Qd6 h3 Qe6 Kh1");
+    assert!(!amid_captures.reason.contains("shelter"), "{}", amid_captures.reason);
 }
 
 #[test]
