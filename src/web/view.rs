@@ -36,15 +36,19 @@ pub struct Known(HashMap<NodeId, usize>);
 impl Known {
     /// Those of a game's view, less the end of the main line, where the status tells of the result.
     pub fn of(game: &Game) -> Self {
-        let moves = game.walk().filter_map(|visit| match visit {
-            Visit::Move(node, _) => Some(node.id()),
-            _ => None,
-        });
-        let ids = std::iter::once(game.root().id()).chain(moves);
-        let mut places: HashMap<_, _> = ids.zip(0..).collect();
+        let mut places = places(game);
         places.remove(&game.end().id());
         Self(places)
     }
+}
+
+/// Where each node comes in a view's list: the root, then the moves as PGN gives them.
+fn places(game: &Game) -> HashMap<NodeId, usize> {
+    let moves = game.walk().filter_map(|visit| match visit {
+        Visit::Move(node, _) => Some(node.id()),
+        _ => None,
+    });
+    std::iter::once(game.root().id()).chain(moves).zip(0..).collect()
 }
 
 #[derive(Serialize)]
@@ -162,7 +166,7 @@ fn nodes(open: &OpenGame, known: &Known) -> Result<Vec<ViewNode>, String> {
     };
     let mut captures = vec![Captures::default()];
     let mut nodes = vec![ViewNode::new(scene(game.root(), &captures[0]), game.root().comment())];
-    let mut places = HashMap::from([(game.root().id(), 0)]);
+    let places = places(game);
 
     for visit in game.walk() {
         let Visit::Move(node, ply) = visit else { continue };
@@ -182,7 +186,6 @@ fn nodes(open: &OpenGame, known: &Known) -> Result<Vec<ViewNode>, String> {
         {
             shown.take_note(&note, &walker(before, &captures[parent]), &walker(node, taken));
         }
-        places.insert(node.id(), nodes.len());
         nodes.push(shown);
     }
     Ok(nodes)

@@ -5,7 +5,7 @@ import re
 from driver import PHONE, SCHOLARS_MATE, analyse
 from playwright.sync_api import expect
 
-# Black can take the queen with the pawn or the rook, and makes a quiet move.
+# Black can take the queen with the pawn or either rook, and makes a quiet move.
 TWO_CAPTURES = '[FEN "3r2k1/5ppp/4p3/r2Q4/8/7P/5PP1/6K1 b - - 0 1"]\n1... Rf8 *'
 
 
