@@ -125,12 +125,20 @@ def corners(args: argparse.Namespace) -> None:
     middlegame = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
     wide = f"setoption name MultiPV value 50\nposition fen {middlegame}\ngo depth 10"
     row("MultiPV 50 to depth 10", *(engine.ask(wide, "bestmove")[0] for engine in engines))
-    times = []
     for engine in engines:
-        times.append([engine.ready("setoption name Hash value 8192"), engine.ready("ucinewgame")])
         engine.close()
-    row("an 8 GB hash set", times[0][0], times[1][0])
-    row("an 8 GB hash cleared", times[0][1], times[1][1])
+
+    def hash_times(path: str) -> tuple[float, float]:
+        engine = Engine(path)
+        engine.ready()
+        times = engine.ready("setoption name Hash value 8192"), engine.ready("ucinewgame")
+        engine.close()
+        return times
+
+    # On a virtual machine, whoever touches the memory first can wait many seconds for it.
+    runs = [[hash_times(path) for path in (args.kouprey, args.stockfish)] for _ in range(3)]
+    for step, name in enumerate(["set", "cleared"]):
+        row(f"an 8 GB hash {name}", *(min(run[nth][step] for run in runs) for nth in (0, 1)))
 
 
 def check(args: argparse.Namespace) -> None:
