@@ -100,13 +100,13 @@ impl<const MOST: usize> Change<MOST> {
         start: &[i16; N],
         sum: &mut [i16; N],
     ) {
-        // Twelve registers' worth at a time.
+        // As much at a time as the compiler keeps in registers.
         match cpu.isa() {
             #[cfg(target_arch = "x86_64")]
             Isa::Avx512 => self.apply_by_tiles::<W, N, 384>(rows, flip, start, sum),
             Isa::Portable => self.apply_by_tiles::<W, N, 96>(rows, flip, start, sum),
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-            _ => self.apply_by_tiles::<W, N, 192>(rows, flip, start, sum),
+            _ => self.apply_by_tiles::<W, N, 128>(rows, flip, start, sum),
         }
     }
 

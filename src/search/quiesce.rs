@@ -119,12 +119,15 @@ impl Searcher<'_> {
                     let hope = eval.unwrap_or(Score::INFINITE) + quiesce_futility();
                     let victim = position.captured_role(mv).map_or(0, exchange_value);
                     let at_most = hope + victim * quiesce_victim() / 100;
-                    if at_most <= alpha || hope <= alpha && !position.exchange_gains(mv, 1) {
-                        let bound = if at_most <= alpha { at_most } else { hope };
-                        best = best.max(Score::estimate(bound.0));
+                    if at_most <= alpha {
+                        best = best.max(Score::estimate(at_most.0));
                         continue;
                     }
-                    if number > MOST_CAPTURES && !position.exchange_gains(mv, 1) {
+                    if (hope <= alpha || number > MOST_CAPTURES) && !position.exchange_gains(mv, 1)
+                    {
+                        if hope <= alpha {
+                            best = best.max(Score::estimate(hope.0));
+                        }
                         continue;
                     }
                 }
