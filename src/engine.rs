@@ -77,6 +77,16 @@ impl Engine {
         Search { events, stopper }
     }
 
+    /// Runs a search to its end, and only then hands over its events. In a very short search,
+    /// waking the caller for each would take a tenth of the time.
+    pub(crate) fn search_to_the_end(&mut self, request: Request) -> Receiver<Event> {
+        self.ask(move |pool| {
+            let (sender, events) = unbounded();
+            pool.search(request, Arc::new(Signals::new(false)), sender);
+            events
+        })
+    }
+
     /// Forgets all that earlier searches learned. After this, a search on one thread with a depth
     /// or node limit gives the same result every time.
     pub fn new_game(&mut self) {

@@ -243,8 +243,8 @@ impl<'a> Reviewer<'a> {
     /// Searches with the tablebases, and keeps any warnings.
     pub(crate) fn run(&mut self, request: Request) -> Verdict {
         let (rules, tablebases) = (self.rules, self.tablebases.clone());
-        let search = self.engine.search(Request { rules, tablebases, ..request });
-        let verdict = search.events().iter().find_map(|event| match event {
+        let events = self.engine.search_to_the_end(Request { rules, tablebases, ..request });
+        let verdict = events.try_iter().find_map(|event| match event {
             Event::BestMove(verdict) => Some(verdict),
             Event::Warning(warning) if !self.warnings.contains(&warning) => {
                 self.warnings.push(warning);

@@ -105,6 +105,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 
     let worker = |_| {
         let mut engine = Engine::new().context("cannot start so many jobs")?;
+        // The table is cleared for every stretch of a game, which takes longer than small searches.
+        if let Some(nodes) = nodes.filter(|&nodes| nodes < 1000 * Engine::DEFAULT_HASH as u64) {
+            engine.set_hash(nodes.div_ceil(1000) as usize)?;
+        }
         let (arguments, tablebases) = (&arguments, tablebases.clone().unwrap_or_default());
         Ok(move |task: Result<tasks::Task>| {
             let mut reviewer = Reviewer::new(&mut engine, limits);
