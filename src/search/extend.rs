@@ -37,10 +37,12 @@ impl Searcher<'_> {
         let bar = score - singular_margin() * depth * (1 + i32::from(node.was_pv && !PV)) / 16;
         let query = Query { excluded: Some(mv), ..Query::reaches(bar, (depth - 1) / 2, cut) };
         let others = self.search::<false>(node.position, query)?;
+        let caution = i32::from(PV) * extension_margin_on_pv();
         Ok(match bar - others {
-            shortfall if shortfall > 0 && PV => Ok(1),
-            shortfall if shortfall > triple_margin() && !node.position.is_noisy(mv) => Ok(3),
-            shortfall if shortfall > double_margin() => Ok(2),
+            shortfall if shortfall > triple_margin() + caution && !node.position.is_noisy(mv) => {
+                Ok(3)
+            }
+            shortfall if shortfall > double_margin() + caution => Ok(2),
             shortfall if shortfall > 0 => Ok(1),
             _ if !PV && others >= beta && !others.is_decisive() => Err(others),
             _ if score >= beta || cut => Ok(-2),

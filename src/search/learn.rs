@@ -50,7 +50,11 @@ impl Searcher<'_> {
                 self.credit_best(context, mv, tried, depth + i32::from(surprise));
                 self.blame_last_move(penalty(depth) * refuted_share() / 100);
             }
-            None => self.credit_last_move(node, bonus(depth) * unrefuted_share() / 100),
+            None => {
+                let share =
+                    unrefuted_share() + unrefuted_surprise() * self.surprises(node, best.score);
+                self.credit_last_move(node, bonus(depth) * share / 100);
+            }
         }
         // With a move left out, the score is not the position's.
         if node.query.excluded.is_some() || self.ply == 0 && self.root.is_partial(position) {
@@ -98,6 +102,18 @@ impl Searcher<'_> {
         }
     }
 
+    /// The signs that the opponent's last move was better than it seemed: it was tried late, and
+    /// the score is well below the evaluation here, and below the one before that move.
+    #[inline(always)]
+    fn surprises(&mut self, node: &Node, score: Score) -> i32 {
+        let last = *self.frame(-1);
+        let is_below =
+            |eval: Option<Score>| eval.is_some_and(|eval| score + surprise_margin() <= eval);
+        i32::from(last.tried > 8)
+            + i32::from(is_below(node.eval))
+            + i32::from(is_below(last.eval.map(|eval| -eval)))
+    }
+
     /// Credits the opponent's quiet move that led here.
     #[inline(always)]
     fn credit_last_move(&mut self, node: &Node, change: i32) {
@@ -124,10 +140,12 @@ impl Searcher<'_> {
         }
     }
 
-    /// A quiet table move that cuts without a search has still earned its bonus.
+    /// A quiet table move that cuts without a search has still earned its bonus, and the move
+    /// before it a penalty.
     #[inline(always)]
     pub fn learn_from_table_cut(&mut self, node: &Node) {
         let position = node.position;
+        self.blame_last_move(penalty(node.query.depth) * refuted_share() / 100);
         if let Some(mv) = node
             .entry
             .mv

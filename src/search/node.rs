@@ -254,7 +254,10 @@ impl Searcher<'_> {
             };
             let candidate = Candidate { mv, number, is_quiet, history };
             // Until some move avoids a proven loss, any move might be the one that does.
-            if !at_root && !best.score.is_loss() && self.prune_move(node, candidate, &mut picker) {
+            if !at_root
+                && !best.score.is_loss()
+                && self.prune_move(node, candidate, &mut picker, &mut best.score)
+            {
                 continue;
             }
             let extension = match self.extension::<PV>(node, mv)? {

@@ -140,16 +140,23 @@ impl Searcher<'_> {
     }
 
     /// Whether to skip a move, by history, futility or SEE. It may also tell the picker to give no
-    /// more quiet ones.
+    /// more quiet ones, and raise `best` to what those might have scored.
     #[inline(always)]
-    pub fn prune_move(&mut self, node: &Node, candidate: Candidate, picker: &mut Picker) -> bool {
+    pub fn prune_move(
+        &mut self,
+        node: &Node,
+        candidate: Candidate,
+        picker: &mut Picker,
+        best: &mut Score,
+    ) -> bool {
         let (position, Query { alpha, depth, .. }) = (node.position, node.query);
         let Candidate { mv, number, is_quiet, history } = candidate;
         if !position.has_pieces(position.turn()) && depth > 2 {
             return false;
         }
         // Late move pruning.
-        if number >= (3 + depth * depth) >> i32::from(!node.improving) {
+        let is_promising = node.improving || node.eval.is_some_and(|eval| eval >= node.query.beta);
+        if number >= (3 + depth * depth) >> i32::from(!is_promising) {
             picker.wants_quiets = false;
         }
         let reduced_depth = depth - base_reduction(depth, number) / PLY;
@@ -162,9 +169,9 @@ impl Searcher<'_> {
                 return true;
             }
             let reduced_depth = (reduced_depth + history / history_per_prune_ply()).max(0);
-            if reduced_depth <= FUTILITY_DEPTH
-                && falls_short(futility_base() + futility_per_ply() * reduced_depth)
-            {
+            let hope = futility_base() + futility_per_ply() * reduced_depth;
+            if reduced_depth <= FUTILITY_DEPTH && falls_short(hope) {
+                *best = node.eval.map_or(*best, |eval| Score::estimate(eval.0 + hope).max(*best));
                 picker.wants_quiets = false;
                 return true;
             }

@@ -103,9 +103,11 @@ impl Searcher<'_> {
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let history_weight =
             if candidate.is_quiet { reduce_quiet_history() } else { reduce_noisy_history() };
+        let is_hopeful = node.entry.result.is_some_and(|(score, _)| score > node.query.alpha);
         base_reduction(node.query.depth, candidate.number)
             + when(!PV, reduce_off_pv())
             + when(node.query.cut, reduce_cut_node())
+            + when(node.query.cut && node.entry.mv.is_none(), reduce_unguided_cut())
             + when(!node.improving, reduce_not_improving())
             + when(
                 node.entry.mv.is_some_and(|mv| node.position.is_noisy(mv)),
@@ -114,6 +116,8 @@ impl Searcher<'_> {
             + when(self.frame(0).cuts > 2, reduce_cutting_child())
             - when(!candidate.is_quiet, reduce_noisy_less())
             - when(node.was_pv, reduce_was_pv_less())
+            - when(node.was_pv && is_hopeful, reduce_hopeful_less())
+            - when(node.was_pv && node.entry.depth >= node.query.depth, reduce_settled_less())
             - when(child.in_check(), reduce_check_less())
             - candidate.history * history_weight / 8192
             - node.correction.abs() * reduce_correction()

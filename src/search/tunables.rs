@@ -96,6 +96,8 @@ tunables! {
     /// Further shortfalls that extend by two plies, and a quiet move by three.
     double_margin = 15 in 0..=60;
     triple_margin = 100 in 30..=250;
+    /// Both are this much larger on the principal variation.
+    extension_margin_on_pv = 200 in 50..=400;
     /// Shortfall of the evaluation from alpha at which a shallow node's table move is extended.
     lone_move_margin = 40 in 0..=160;
 
@@ -104,11 +106,16 @@ tunables! {
     reduction_slope = 410 in 250..=600;
     reduce_noisy_less = 1000 in 0..=2000;
     reduce_off_pv = 700 in 0..=1800;
-    reduce_cut_node = 1700 in 500..=2600;
+    reduce_cut_node = 1600 in 500..=2600;
     reduce_not_improving = 650 in 0..=1500;
     reduce_noisy_table_move = 950 in 0..=1800;
     reduce_cutting_child = 900 in 0..=1800;
-    reduce_was_pv_less = 1150 in 0..=2200;
+    /// At a cut node that has no table move.
+    reduce_unguided_cut = 600 in 0..=1500;
+    reduce_was_pv_less = 600 in 0..=2200;
+    /// Less again there if the table's score beats alpha, and if its search was deep enough.
+    reduce_hopeful_less = 600 in 0..=1200;
+    reduce_settled_less = 750 in 0..=1500;
     reduce_check_less = 950 in 0..=1800;
     /// For each 8,192 of history.
     reduce_quiet_history = 850 in 300..=1800;
@@ -128,7 +135,10 @@ tunables! {
     penalty_per_ply = 280 in 100..=600;
     penalty_cap = 1400 in 600..=3000;
     /// Percent of a bonus that the opponent's move earns when no reply is good enough.
-    unrefuted_share = 60 in 0..=150;
+    unrefuted_share = 40 in 0..=150;
+    /// More, for each sign that the move was a surprise, and the fall in score that is such a sign.
+    unrefuted_surprise = 45 in 0..=120;
+    surprise_margin = 90 in 30..=200;
     /// Percent of a penalty for an early move of the opponent's when a reply is good enough.
     refuted_share = 50 in 0..=150;
     /// History for each unit by which a quiet move changed the evaluation.
