@@ -22,9 +22,8 @@ from typing import NamedTuple
 
 import match
 
-# A nudge as a share of the number's range, and a step for each game won as a share of the nudge.
+# A nudge, as a share of the number's range.
 NUDGE = 1 / 6
-STEP = 0.004
 
 
 class Tunable(NamedTuple):
@@ -42,6 +41,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("state", type=Path, help="where the numbers are kept")
     parser.add_argument("--rounds", type=int, default=10_000, help="pairs of games in all")
     parser.add_argument("--skip", default="^$", help="a pattern of names to leave alone")
+    parser.add_argument("--only", default="", help="a pattern of names to tune")
+    parser.add_argument("--step", type=float, default=0.004, help="nudges to move for a game won")
     parser.add_argument("--jobs", type=int, default=1)
     parser.epilog = "Other arguments are those of match.py."
     args, others = parser.parse_known_args()
@@ -49,17 +50,18 @@ def parse_arguments() -> argparse.Namespace:
     return args
 
 
-def list_tunables(engine: str, skip: str) -> dict[str, Tunable]:
+def list_tunables(engine: str, only: str, skip: str) -> dict[str, Tunable]:
     listing = subprocess.run([engine, "spsa"], capture_output=True, text=True, check=False)
     if listing.returncode != 0:
         sys.exit(f"{engine} has no spsa command; build it with --features tune")
     rows = (line.split(", ") for line in listing.stdout.splitlines())
-    return {row[0]: Tunable(*map(int, row[2:5])) for row in rows if not re.search(skip, row[0])}
+    chosen = (row for row in rows if re.search(only, row[0]) and not re.search(skip, row[0]))
+    return {row[0]: Tunable(*map(int, row[2:5])) for row in chosen}
 
 
 def main() -> None:
     args = parse_arguments()
-    tunables = list_tunables(args.engine, args.skip)
+    tunables = list_tunables(args.engine, args.only, args.skip)
     state: dict[str, float] = {"rounds": 0}
     state |= {name: tunable.default for name, tunable in tunables.items()}
     if args.state.exists():
@@ -84,7 +86,7 @@ def main() -> None:
         lead = 2 * sum(points.values()) - 2
         with lock:
             for name, tunable in tunables.items():
-                state[name] = tunable.moved(state[name], STEP * lead * signs[name])
+                state[name] = tunable.moved(state[name], args.step * lead * signs[name])
             state["rounds"] += 1
             unfinished = args.state.with_suffix(".unfinished")
             unfinished.write_text(json.dumps(state, indent=1))
