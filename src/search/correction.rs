@@ -83,7 +83,7 @@ impl Corrections {
 
     #[inline(always)]
     pub fn learn(&self, position: &Position, earlier: [PieceTo; 3], error: i32, depth: i32) {
-        let step = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
+        let step = (error * depth * correction_rate() / 128).clamp(-LIMIT / 4, LIMIT / 4);
         for (entry, _) in self.entries(position, earlier) {
             entry.store(with_gravity(entry.load(Relaxed).into(), step, LIMIT), Relaxed);
         }

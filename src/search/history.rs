@@ -4,6 +4,7 @@
 use bytemuck::Zeroable;
 
 use super::HouseRules;
+use super::tunables::history_kept;
 use crate::chess::{Color, Move, Piece, Position, Role, Square, SquareSet};
 use crate::cpu::prefetch;
 
@@ -103,6 +104,13 @@ impl Context<'_> {
 }
 
 impl MoveStatistics {
+    /// Fades the butterfly history, which says least about a new position.
+    pub fn grow_older(&mut self) {
+        for entry in self.quiet.as_flattened_mut().as_flattened_mut() {
+            entry.0 = (entry.get() * (history_kept() * 256 / 100) / 256) as i16;
+        }
+    }
+
     /// The part of a quiet move's history that decides pruning and reductions.
     #[inline(always)]
     pub fn quiet(&self, context: &Context, mv: Move) -> i32 {
@@ -144,6 +152,11 @@ impl MoveStatistics {
     pub fn credit_noisy(&mut self, context: &Context, mv: Move, change: i32) {
         let (victim, piece_to) = context.noisy_slot(mv);
         self.noisy[victim][piece_to].add(change);
+    }
+
+    #[inline(always)]
+    pub fn credit_capture(&mut self, victim: Role, piece_to: PieceTo, change: i32) {
+        self.noisy[victim.index()][piece_to.index()].add(change);
     }
 
     #[inline(always)]

@@ -84,11 +84,13 @@ impl Searcher<'_> {
         } else {
             self.statistics.credit_noisy(context, best, bonus(depth));
         }
+        let mut quiet_penalty = penalty(depth);
         for &(mv, is_quiet) in tried.0.iter().filter(|&&(mv, _)| mv != best) {
             if !is_quiet {
                 self.statistics.credit_noisy(context, mv, penalty(depth));
             } else if best_is_quiet {
-                self.statistics.credit_quiet(context, mv, penalty(depth));
+                self.statistics.credit_quiet(context, mv, quiet_penalty);
+                quiet_penalty -= quiet_penalty * penalty_fade() / 100;
             }
         }
     }
@@ -114,10 +116,13 @@ impl Searcher<'_> {
             + i32::from(is_below(last.eval.map(|eval| -eval)))
     }
 
-    /// Credits the opponent's quiet move that led here.
+    /// Credits the opponent's move that led here.
     #[inline(always)]
     fn credit_last_move(&mut self, node: &Node, change: i32) {
         let (last, earlier) = (*self.frame(-1), self.earlier(-1));
+        if let Some(victim) = last.victim {
+            self.statistics.credit_capture(victim, last.piece_to, unrefuted_capture());
+        }
         // A first move was expected to hold, so its doing so says little.
         if let Some(mv) =
             last.mv.filter(|_| last.is_quiet && (node.query.cut || last.tried > 1 || node.was_pv))

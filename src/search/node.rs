@@ -271,6 +271,7 @@ impl Searcher<'_> {
             }
             self.frame(0).tried = number;
             self.enter(position, mv, &mut child);
+            self.frame(-1).history = history;
             if let Some(next) = picker.upcoming_quiet() {
                 self.memory.table.prefetch(position, next);
             }

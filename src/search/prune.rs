@@ -8,7 +8,7 @@ use super::searcher::{Searcher, Stopped};
 use super::table::Entry;
 use super::threats::checks_directly;
 use super::tunables::*;
-use crate::chess::exchange_value;
+use crate::chess::{Move, exchange_value};
 use crate::score::Score;
 
 const REVERSE_FUTILITY_DEPTH: i32 = 12;
@@ -44,7 +44,7 @@ impl Searcher<'_> {
         // Reverse futility pruning: so far above beta, the node is very unlikely to fall below it.
         if !node.was_pv
             && depth <= REVERSE_FUTILITY_DEPTH
-            && guess - reverse_futility_lead(node) >= beta
+            && guess - self.reverse_futility_lead(node, eval).max(0) >= beta
         {
             return Ok(Some(beta.towards(guess, 40)));
         }
@@ -79,7 +79,11 @@ impl Searcher<'_> {
         if !(depth >= NULL_DEPTH && promising && may_pass) {
             return Ok(None);
         }
-        let depth_left = depth - 4 - depth / 3 - ((guess - beta) / null_lead_per_ply()).min(3);
+        let depth_left = depth
+            - (null_reduction()
+                + depth * PLY / 3
+                + ((guess - beta) * PLY / null_lead_per_ply()).min(3 * PLY))
+                / PLY;
         let child = self.enter_null(position);
         let score = -self.search::<false>(&child, Query::reaches(-beta + 1, depth_left, false))?;
         self.leave_null();
@@ -156,7 +160,7 @@ impl Searcher<'_> {
         }
         // Late move pruning.
         let is_promising = node.improving || node.eval.is_some_and(|eval| eval >= node.query.beta);
-        if number >= (3 + depth * depth) >> i32::from(!is_promising) {
+        if number >= ((3 + depth * depth) * late_moves() / 100) >> i32::from(!is_promising) {
             picker.wants_quiets = false;
         }
         let reduced_depth = depth - base_reduction(depth, number) / PLY;
@@ -169,7 +173,8 @@ impl Searcher<'_> {
                 return true;
             }
             let reduced_depth = (reduced_depth + history / history_per_prune_ply()).max(0);
-            let hope = futility_base() + futility_per_ply() * reduced_depth;
+            let doubt = node.correction.abs() * futility_doubt() / 100;
+            let hope = futility_base() + futility_per_ply() * reduced_depth + doubt;
             if reduced_depth <= FUTILITY_DEPTH && falls_short(hope) {
                 *best = node.eval.map_or(*best, |eval| Score::estimate(eval.0 + hope).max(*best));
                 picker.wants_quiets = false;
@@ -188,13 +193,18 @@ impl Searcher<'_> {
         };
         !position.exchange_gains(mv, -allowed_loss)
     }
-}
 
-/// How far above beta the evaluation must be for the node to be cut unsearched.
-#[inline(always)]
-fn reverse_futility_lead(node: &Node) -> i32 {
-    let doubt = node.correction.abs() * reverse_futility_doubt() / 100;
-    reverse_futility_margin() * node.query.depth
-        - reverse_futility_improving() * i32::from(node.improving)
-        + doubt
+    /// How far above beta the evaluation must be for the node to be cut unsearched.
+    #[inline(always)]
+    fn reverse_futility_lead(&mut self, node: &Node, eval: Score) -> i32 {
+        let last = *self.frame(-1);
+        let is_worsening = last.eval.is_some_and(|before| -eval < before);
+        let is_quiet = |mv: Move| node.position.board()[mv.to()].is_none();
+        reverse_futility_margin() * node.query.depth
+            - reverse_futility_improving() * i32::from(node.improving)
+            - reverse_futility_worsening() * i32::from(is_worsening)
+            + reverse_futility_history() * last.history / 8192
+            + reverse_futility_quiet() * i32::from(node.entry.mv.is_some_and(is_quiet))
+            + reverse_futility_doubt() * node.correction.abs() / 100
+    }
 }

@@ -103,6 +103,7 @@ impl Searcher<'_> {
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let history_weight =
             if candidate.is_quiet { reduce_quiet_history() } else { reduce_noisy_history() };
+        let shortfall = node.eval.map_or(0, |eval| (node.query.alpha - eval).clamp(-128, 128));
         let is_hopeful = node.entry.result.is_some_and(|(score, _)| score > node.query.alpha);
         base_reduction(node.query.depth, candidate.number)
             + when(!PV, reduce_off_pv())
@@ -114,6 +115,7 @@ impl Searcher<'_> {
                 reduce_noisy_table_move(),
             )
             + when(self.frame(0).cuts > 2, reduce_cutting_child())
+            + when(candidate.is_quiet, reduce_shortfall() * shortfall)
             - when(!candidate.is_quiet, reduce_noisy_less())
             - when(node.was_pv, reduce_was_pv_less())
             - when(node.was_pv && is_hopeful, reduce_hopeful_less())

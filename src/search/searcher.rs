@@ -49,6 +49,9 @@ pub struct Frame {
     pub mv: Option<Move>,
     pub piece_to: PieceTo,
     pub is_quiet: bool,
+    pub victim: Option<Role>,
+    /// The move's history, if the main search made it.
+    pub history: i32,
     pub was_pv: bool,
     /// How many moves have been tried, this one included.
     pub tried: i32,
@@ -87,6 +90,7 @@ pub struct Searcher<'a> {
 impl<'a> Searcher<'a> {
     pub fn new(job: &'a Job, memory: &'a Memory, data: &'a mut ThreadData, is_main: bool) -> Self {
         data.evaluator.reset();
+        data.statistics.grow_older();
         Self {
             cpu: Cpu::best(),
             job,
@@ -135,6 +139,7 @@ impl<'a> Searcher<'a> {
         let frame = self.frame(0);
         (frame.mv, frame.piece_to) = (Some(mv), PieceTo::new(played.piece, mv.to()));
         frame.is_quiet = played.captured.is_none() && played.promotion != Some(Role::Queen);
+        (frame.victim, frame.history) = (played.captured.map(|(piece, _)| piece.role()), 0);
         self.evaluator.push(played);
         self.trail.push(position);
         self.ply += 1;
@@ -153,6 +158,7 @@ impl<'a> Searcher<'a> {
     pub fn enter_null(&mut self, position: &Position) -> Position {
         let frame = self.frame(0);
         (frame.mv, frame.piece_to, frame.is_quiet) = (None, PieceTo::NONE, false);
+        (frame.victim, frame.history) = (None, 0);
         self.trail.push_barrier();
         self.ply += 1;
         let mut child = *position;

@@ -56,14 +56,21 @@ tunables! {
     /// Lead over beta, per ply of depth, at which a node is cut unsearched.
     reverse_futility_margin = 84 in 30..=150;
     /// Taken off that margin when the evaluation is improving.
-    reverse_futility_improving = 40 in 0..=150;
+    reverse_futility_improving = 55 in 0..=150;
+    /// And when the opponent's last move made its own evaluation worse.
+    reverse_futility_worsening = 20 in 0..=60;
+    /// Added for each 8,192 of that move's history, and when the table's move is quiet.
+    reverse_futility_history = 15 in 0..=50;
+    reverse_futility_quiet = 30 in 0..=120;
     /// Added to that margin, in percent of the correction: an unsure evaluation cuts less.
-    reverse_futility_doubt = 50 in 0..=150;
+    reverse_futility_doubt = 40 in 0..=150;
     /// Shortfall from alpha, per ply of depth squared, at which only captures are searched.
     razor_margin = 280 in 150..=600;
     /// Lead over beta needed to try a null move, less the next for each ply of depth.
-    null_margin = 200 in 0..=400;
+    null_margin = 180 in 0..=400;
     null_margin_per_ply = 12 in 0..=30;
+    /// A null move's search is shorter by this, and by a third of the depth.
+    null_reduction = 4608 in 3072..=7168;
     /// Lead over beta that takes another ply off the null move's search.
     null_lead_per_ply = 200 in 100..=400;
     /// Lead over beta that a capture must hold in a shallow search to cut the node.
@@ -72,14 +79,18 @@ tunables! {
     /// Lead over beta at which a table score from a shallower search cuts the node.
     table_cut_margin = 380 in 200..=600;
 
+    /// Quiet moves are skipped after 3 + depth² moves, times this percentage.
+    late_moves = 100 in 50..=200;
     /// Shortfall from alpha at which quiet moves are skipped: a base, and more for each ply.
-    futility_base = 125 in 50..=350;
+    futility_base = 100 in 50..=350;
     futility_per_ply = 105 in 50..=200;
+    /// Added to that, in percent of the correction.
+    futility_doubt = 50 in 0..=150;
     /// The same for captures that lose their exchange.
     capture_futility_base = 60 in 0..=300;
     capture_futility_per_ply = 130 in 50..=250;
     /// Bad history, per ply of depth, at which a quiet move is skipped.
-    history_prune = 3000 in 1000..=7000;
+    history_prune = 3250 in 1000..=7000;
     /// History that counts as a ply of depth when pruning.
     history_per_prune_ply = 7000 in 3000..=16000;
     /// Material that a capture may lose per ply, and a quiet move per ply squared.
@@ -95,7 +106,7 @@ tunables! {
     singular_margin = 16 in 6..=40;
     /// Further shortfalls that extend by two plies, and a quiet move by three.
     double_margin = 15 in 0..=60;
-    triple_margin = 100 in 30..=250;
+    triple_margin = 110 in 30..=250;
     /// Both are this much larger on the principal variation.
     extension_margin_on_pv = 200 in 50..=400;
     /// Shortfall of the evaluation from alpha at which a shallow node's table move is extended.
@@ -104,8 +115,8 @@ tunables! {
     /// A late move's reduction is the base plus the slope times ln(depth) × ln(move number).
     reduction_base = 700 in 0..=1600;
     reduction_slope = 410 in 250..=600;
-    reduce_noisy_less = 1000 in 0..=2000;
-    reduce_off_pv = 700 in 0..=1800;
+    reduce_noisy_less = 900 in 0..=2000;
+    reduce_off_pv = 620 in 0..=1800;
     reduce_cut_node = 1600 in 500..=2600;
     reduce_not_improving = 650 in 0..=1500;
     reduce_noisy_table_move = 950 in 0..=1800;
@@ -120,6 +131,8 @@ tunables! {
     /// For each 8,192 of history.
     reduce_quiet_history = 850 in 300..=1800;
     reduce_noisy_history = 700 in 0..=1800;
+    /// For each unit, up to 128, by which the evaluation is short of alpha, for a quiet move.
+    reduce_shortfall = 2 in 0..=8;
     /// For each unit of correction.
     reduce_correction = 5 in 0..=14;
     /// Lead over the best score at which a reduced move is searched again a ply deeper.
@@ -130,15 +143,21 @@ tunables! {
     hindsight_margin = 100 in 30..=250;
 
     /// History changes grow by this much a ply, up to a cap.
-    bonus_per_ply = 260 in 100..=450;
+    bonus_per_ply = 280 in 100..=450;
     bonus_cap = 2400 in 1200..=3600;
     penalty_per_ply = 280 in 100..=600;
     penalty_cap = 1400 in 600..=3000;
+    /// Percent of the penalty that each later move is spared.
+    penalty_fade = 3 in 0..=10;
+    /// Percent of the butterfly history that is kept from one search to the next.
+    history_kept = 80 in 40..=100;
     /// Percent of a bonus that the opponent's move earns when no reply is good enough.
-    unrefuted_share = 40 in 0..=150;
+    unrefuted_share = 50 in 0..=150;
     /// More, for each sign that the move was a surprise, and the fall in score that is such a sign.
     unrefuted_surprise = 45 in 0..=120;
     surprise_margin = 90 in 30..=200;
+    /// What the opponent's capture earns when no reply is good enough.
+    unrefuted_capture = 500 in 0..=1500;
     /// Percent of a penalty for an early move of the opponent's when a reply is good enough.
     refuted_share = 50 in 0..=150;
     /// History for each unit by which a quiet move changed the evaluation.
@@ -147,6 +166,8 @@ tunables! {
     check_order = 8000 in 0..=20000;
     escape_order = 8000 in 0..=20000;
 
+    /// How fast corrections are learned, in 128ths of the error for each ply of depth.
+    correction_rate = 16 in 6..=40;
     /// What a full correction entry adds to the evaluation.
     pawn_correction = 80 in 20..=180;
     piece_correction = 70 in 20..=180;
@@ -154,10 +175,10 @@ tunables! {
     move_correction = 70 in 20..=180;
 
     /// The clock is spread over this many moves.
-    moves_ahead = 21 in 14..=36;
+    moves_ahead = 25 in 14..=36;
     /// The rest are percentages. The soft limit, of an even share of the time.
     soft_time = 70 in 40..=100;
-    increment_share = 70 in 50..=100;
+    increment_share = 60 in 40..=100;
     /// The hard limit, of the whole clock.
     hard_time = 65 in 35..=78;
     /// The hard limit is also at most this many soft ones.
