@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::pupil::Lesson;
+use rayon::prelude::*;
+
+use super::lessons::Lessons;
 use super::samples::{self, Family};
 use super::{TrainError, at};
 use crate::nnue::features::Stage;
@@ -12,10 +14,9 @@ use crate::nnue::features::Stage;
 /// loss cannot be flattered by positions from games that were trained on.
 const VALIDATE_ONE_IN: usize = 100;
 
-/// Where a family starts, in a third of the room that a [`Lesson`] takes.
+/// Where a family starts.
 #[derive(Clone, Copy)]
-pub struct Ticket {
-    order: u16,
+pub struct Place {
     shard: u16,
     offset: u32,
 }
@@ -24,8 +25,8 @@ pub struct Ticket {
 pub struct Dataset {
     shards: Vec<Vec<u8>>,
     /// These two are by stage. A family with members in both stages is listed under both.
-    pub training: [Vec<Ticket>; 2],
-    pub validation: [Vec<Ticket>; 2],
+    pub training: [Vec<Place>; 2],
+    pub validation: [Vec<Place>; 2],
     /// Labels in the training set.
     pub labels: u64,
 }
@@ -70,8 +71,8 @@ impl Dataset {
             let family = Family::read(&mut rest).ok_or_else(damaged)?;
             let lists = if validate { &mut self.validation } else { &mut self.training };
             for stage in Stage::ALL {
-                let ticket = family.order(stage).map(|order| Ticket { order, shard, offset });
-                lists[stage.index()].extend(ticket);
+                lists[stage.index()]
+                    .extend(family.reaches(stage).then_some(Place { shard, offset }));
             }
             self.labels += if validate { 0 } else { family.members.len() as u64 };
         }
@@ -79,9 +80,15 @@ impl Dataset {
         Ok(())
     }
 
-    pub fn lessons(&self, tickets: &[Ticket]) -> Vec<Lesson<'_>> {
-        let bytes =
-            |ticket: &Ticket| &self.shards[usize::from(ticket.shard)][ticket.offset as usize..];
-        tickets.iter().map(|ticket| (ticket.order, bytes(ticket))).collect()
+    pub fn lessons(&self, places: &[Place]) -> Lessons {
+        let part = |places: &[Place]| {
+            let mut lessons = Lessons::default();
+            for &Place { shard, offset } in places {
+                let mut bytes = &self.shards[usize::from(shard)][offset as usize..];
+                Family::read(&mut bytes).iter().for_each(|family| lessons.add_family(family));
+            }
+            lessons
+        };
+        places.par_chunks(1024).map(part).reduce(Lessons::default, Lessons::append)
     }
 }

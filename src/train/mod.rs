@@ -1,21 +1,23 @@
 //! Making the network: games for variety, a teacher for labels, and an optimiser.
 
+mod checkpoint;
 mod datagen;
 mod dataset;
+mod device;
 mod endings;
 mod explorer;
-mod model;
+mod kernels;
+mod lessons;
 mod openings;
-mod optimiser;
 mod policy;
 mod pool;
 mod pupil;
 mod samples;
 mod scout;
-mod slopes;
 mod timed;
 mod trainer;
 mod uci_teacher;
+mod unused;
 mod walk;
 
 use std::fs::{self, File};
