@@ -48,9 +48,6 @@ pub struct Arguments {
     /// Weight decay
     #[arg(long, default_value_t = 0.05, value_parser = fraction)]
     decay: f32,
-    /// Learn on an NVIDIA GPU, with this file that scripts/gpu/build.sh made; needs --teacher
-    #[arg(long, value_name = "KERNELS", requires = "teacher")]
-    gpu: Option<PathBuf>,
     #[command(flatten)]
     jobs: super::Jobs,
 }
@@ -65,7 +62,7 @@ fn fraction(text: &str) -> Result<f32, &'static str> {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { folders, output, start, steps, rate, decay, books, gpu, jobs, .. } = arguments;
+    let Arguments { folders, output, start, steps, rate, decay, books, jobs, .. } = arguments;
     let batch = arguments.batch as usize;
     let rate = |goes_on: bool| rate.unwrap_or(if goes_on { 0.0007 } else { 0.002 });
     rayon::ThreadPoolBuilder::new()
@@ -85,7 +82,6 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
                 batch,
                 rate,
                 decay,
-                gpu,
             })
         }
         None => {
@@ -98,16 +94,15 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 
 fn by_the_clock(training: &TimedTraining) -> Result<()> {
     let bar = progress::bar(training.time.as_secs());
-    training.run(|&TimedStatus { elapsed, labels, learned, loss, exam }| {
+    training.run(|&TimedStatus { elapsed, labels, loss, exam }| {
         bar.set_position(elapsed.as_secs());
         bar.set_message(format!("{} million labels", labels / 1_000_000));
         let Some([endings, middlegames]) = exam else { return };
-        let so_far = format!("made {labels} and learned from {learned} labels, loss {loss:.6}; ");
-        let so_far = if labels == 0 { "" } else { &so_far };
+        let learned = if labels == 0 { String::new() } else { format!("{labels} labels, loss {loss:.6}; ") };
         let minutes = elapsed.as_secs_f64() / 60.0;
         bar.suspend(|| {
             println!(
-                "{minutes:.1} minutes: {so_far}in searches {middlegames:.6} for middlegames and {endings:.6} for endings"
+                "{minutes:.1} minutes: {learned}in searches {middlegames:.6} for middlegames and {endings:.6} for endings"
             );
         });
         bar.reset_eta();

@@ -1,13 +1,15 @@
 //! Keeping the accumulators in step with a search, doing no work until a score is wanted.
 
 use super::features::{PieceChange, Stage, View};
-use super::shape::Weights;
+use super::layers::Weights;
 use super::threats::Scene;
-use super::{Accumulator, Network, Row, WIDTH, to_units};
+use super::{Accumulator, Network, Row, UNITS_PER_LOGIT, WIDTH};
 use crate::chess::{Board, Color, Piece, Played, Position, Role};
 use crate::cpu::{Cpu, prefetch};
 use crate::score::MAX_PLY;
 
+/// No score is larger, whatever the weights.
+const LARGEST: i32 = 1 << 16;
 /// A place after the last ply, which keeps an empty board and sums of zero.
 const BLANK: usize = MAX_PLY + 1;
 
@@ -17,7 +19,7 @@ pub struct Evaluator {
     /// For each ply and side.
     sums: Box<[[Accumulator; 2]; BLANK + 1]>,
     plies: [Ply; MAX_PLY + 1],
-    /// For each ply, whose relations are in `sums`. That may be a position of an earlier line.
+    /// For each ply, whose threats are in `sums`. That may be a position of an earlier line.
     summed: Box<[Summed; BLANK + 1]>,
     top: usize,
     /// The refresh cache, or Finny table: for each stage and view, the last board that was summed
@@ -34,7 +36,7 @@ struct Ply {
     played: Option<Played>,
     /// For each side, the stage in which its pieces have been summed.
     pieces: [Option<Stage>; 2],
-    has_relations: bool,
+    has_threats: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -86,7 +88,7 @@ impl Evaluator {
     pub fn evaluate(&mut self, cpu: Cpu, position: &Position) -> i32 {
         #[cfg(all(feature = "train", feature = "tune"))]
         if let Some(centipawns) = self.oracle.ask(position) {
-            return to_units(centipawns as f32 / super::CENTIPAWNS_PER_LOGIT);
+            return (centipawns as f32 / super::CENTIPAWNS_PER_LOGIT * UNITS_PER_LOGIT) as i32;
         }
         cpu.run(
             #[inline(always)]
@@ -97,13 +99,10 @@ impl Evaluator {
                     let view = View::new(stage, side, position.king(side));
                     self.update_pieces(cpu, position.board(), stage, side, view);
                 }
-                let (sums, turn) = (&self.sums[self.top], position.turn());
-                let sums = [&sums[turn.index()], &sums[(!turn).index()]];
-                let logit = match &self.network.old_outputs {
-                    None => self.network.stage(stage).logit(cpu, sums, bucket),
-                    Some(outputs) => outputs.logit(cpu, sums, stage, bucket),
-                };
-                to_units(logit)
+                let weights = self.network.stage(stage);
+                let heads = weights.heads(cpu, &self.sums[self.top], position.turn(), bucket);
+                let logit = weights.mixers[bucket].mix(&heads);
+                ((logit * UNITS_PER_LOGIT) as i32).clamp(-LARGEST, LARGEST)
             },
         )
     }
@@ -112,13 +111,13 @@ impl Evaluator {
     /// waiting for memory.
     #[inline(always)]
     pub fn anticipate(&mut self, cpu: Cpu, position: &Position) {
-        if self.network.old_outputs.is_none() && !self.plies[self.top].has_relations {
-            self.plies[self.top].has_relations = true;
+        if self.network.sees_threats && !self.plies[self.top].has_threats {
+            self.plies[self.top].has_threats = true;
             cpu.run(
                 #[inline(always)]
                 || {
                     self.prefetch_arrival(position);
-                    self.update_relations(cpu, position);
+                    self.update_threats(cpu, position);
                 },
             );
         }
@@ -179,14 +178,14 @@ impl Evaluator {
         self.plies[self.top].pieces[side.index()] = Some(stage);
     }
 
-    /// Sums both sides' relations, by how they differ from those of a position nearby. The parent is
+    /// Sums both sides' threats, by how they differ from those of a position nearby. The parent is
     /// the nearest, but the search often takes its score from the hash table and never asks for
     /// its sums. The last position at this ply, usually a sibling, then serves instead.
     #[inline(always)]
-    fn update_relations(&mut self, cpu: Cpu, position: &Position) {
+    fn update_threats(&mut self, cpu: Cpu, position: &Position) {
         let (board, top) = (position.board(), self.top);
         let (stage, _) = Stage::and_bucket(board);
-        let flip = |side| View::new(stage, side, position.king(side)).flip();
+        let flip = |side| View::new(stage, side, position.king(side)).threat_flip();
         let flips = [flip(Color::White), flip(Color::Black)];
         let distance = |ply: usize| {
             let Summed { scene, weights } = &self.summed[ply];
@@ -197,7 +196,7 @@ impl Evaluator {
         let base = if squares == usize::MAX { BLANK } else { nearest };
         let scene = Scene::of(board);
         let (scenes, plies) = ([&self.summed[base].scene, &scene], [base, top]);
-        self.network.stage(stage).follow_relations(cpu, flips, scenes, &mut self.sums[..], plies);
+        self.network.stage(stage).follow_threats(cpu, flips, scenes, &mut self.sums[..], plies);
         self.summed[top] = Summed { scene, weights: (stage, flips) };
     }
 }
@@ -232,21 +231,21 @@ fn combine<const A: usize, const R: usize>(
 
 #[cfg(test)]
 mod tests {
-    use super::super::pawn_pairs::{self, PawnPairs};
     use super::*;
 
     /// Inputs' weights that differ in every stage and bucket, with the embedded network's outputs.
     fn random_network() -> Network {
         let (embedded, mut rng) = (Network::embedded().unwrap(), fastrand::Rng::with_seed(3));
-        let mut stages = crate::memory::Pages::<[Weights; 2]>::one().unwrap();
-        for (stage, weights) in Stage::ALL.into_iter().zip(stages.iter_mut()) {
-            let Weights { pieces, relations, hidden, tops } = weights;
-            for rows in [pieces.as_flattened_mut(), relations.as_flattened_mut()] {
+        let stages = Stage::ALL.map(|stage| {
+            let mut weights = crate::memory::Pages::<Weights>::one().unwrap();
+            let Weights { pieces, threats, outputs, mixers } = &mut *weights;
+            for rows in [pieces.as_flattened_mut(), threats.as_flattened_mut()] {
                 rng.fill(bytemuck::cast_slice_mut(rows));
             }
-            (*hidden, *tops) = (embedded.stage(stage).hidden, embedded.stage(stage).tops);
-        }
-        Network::of(stages)
+            (*outputs, *mixers) = (embedded.stage(stage).outputs, embedded.stage(stage).mixers);
+            weights
+        });
+        Network::of([&stages[0], &stages[1]]).unwrap()
     }
 
     /// One side's sums, row by row from nothing.
@@ -256,15 +255,11 @@ mod tests {
         let pieces = board.pieces_on(board.occupied()).map(|(at, piece)| view.input(piece, at));
         let pieces: Vec<_> = pieces.chain([view.bias()]).map(|row| &weights.pieces[row]).collect();
         let scene = Scene::of(board);
-        let threats = scene.without(Cpu::best(), &Scene::EMPTY).map(|threat| threat ^ view.flip());
-        let pairs = PawnPairs::new(board, &Board::empty());
-        let rows = threats.chain(pairs.map(|pair| pawn_pairs::row(pair, view.flip())));
-        let relations: Vec<_> = rows.map(|row| &weights.relations[usize::from(row)]).collect();
+        let all = scene.without(Cpu::best(), &Scene::EMPTY);
+        let threats = all.map(|row| &weights.threats[usize::from(row ^ view.threat_flip())]);
         Accumulator {
             pieces: std::array::from_fn(|at| pieces.iter().map(|row| i16::from(row[at])).sum()),
-            relations: std::array::from_fn(|at| {
-                relations.iter().map(|row| i16::from(row[at])).sum()
-            }),
+            threats: std::array::from_fn(|at| threats.clone().map(|row| i16::from(row[at])).sum()),
         }
     }
 

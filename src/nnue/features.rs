@@ -3,8 +3,13 @@
 
 use arrayvec::ArrayVec;
 
-use super::shape::{INPUTS, KING_BUCKETS, OUTPUT_BUCKETS};
 use crate::chess::{Board, Color, Piece, Square};
+
+/// These two are for each stage.
+pub const KING_BUCKETS: usize = 16;
+pub const OUTPUT_BUCKETS: usize = 4;
+/// Inputs in each king bucket: a piece on a square, and last a bias that is always on.
+pub const INPUTS: usize = Piece::COUNT * 64 + 1;
 
 /// By stage, the king's rank, and its file after mirroring. The buckets are finest where kings
 /// mostly stand.
@@ -49,20 +54,25 @@ pub struct View {
     flip: u8,
 }
 
-/// The pieces' rows by which two sums differ. There is room for a piece on every square, and a bias.
+/// The rows by which two sums differ.
 #[derive(Default)]
-pub struct PieceChange {
-    pub added: ArrayVec<u16, 65>,
-    pub removed: ArrayVec<u16, 65>,
+pub struct Change<const MOST: usize> {
+    pub added: ArrayVec<u16, MOST>,
+    pub removed: ArrayVec<u16, MOST>,
 }
 
-impl PieceChange {
+/// Room for a piece on every square, and a bias.
+pub type PieceChange = Change<65>;
+
+impl<const MOST: usize> Change<MOST> {
     #[inline(always)]
     pub fn clear(&mut self) {
         self.added.clear();
         self.removed.clear();
     }
+}
 
+impl PieceChange {
     /// Becomes the change from one board to another, where `input` gives each piece's row.
     #[inline(always)]
     pub fn set(&mut self, before: &Board, after: &Board, input: impl Fn(Piece, Square) -> usize) {
@@ -114,13 +124,7 @@ impl View {
 
     /// The bits to flip in a threat's number, which has two colours, to get its row.
     #[inline(always)]
-    pub fn flip(self) -> u16 {
+    pub fn threat_flip(self) -> u16 {
         u16::from(self.flip | (self.flip & 0o100) << 1)
-    }
-
-    /// The same bits in a pawn's number, which has its file first.
-    #[inline(always)]
-    pub fn pawn_flip(flip: u16) -> u16 {
-        (flip & 7) << 4 | flip >> 3 & 15
     }
 }

@@ -6,16 +6,17 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::mem::offset_of;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::features::Stage;
-use super::shape::{KING_BUCKETS, OUTPUT_BUCKETS, Top, WIDTH, Weights};
-use super::version3;
+use super::features::{KING_BUCKETS, OUTPUT_BUCKETS, Stage};
+use super::layers::Weights;
+use super::{WIDTH, version3};
 use crate::memory::Pages;
 
 const MAGIC: &[u8; 8] = b"KOUPNNUE";
-const VERSION: u32 = 5;
+const VERSION: u32 = 4;
 const SHAPE: [u32; 3] = [KING_BUCKETS as u32, WIDTH as u32, OUTPUT_BUCKETS as u32];
 const HEADER_SIZE: usize = MAGIC.len() + 5 * 4;
 const FILE_SIZE: usize = HEADER_SIZE + size_of::<Stages>();
@@ -75,8 +76,8 @@ pub enum NetworkError {
 #[derive(Clone)]
 pub struct Network {
     storage: Storage,
-    /// Only a file of version 3 has these. They take the place of all weights but the pieces'.
-    pub(super) old_outputs: Option<Arc<version3::Outputs>>,
+    /// False if the threats' weights are known to be zero, so that the search can save their cost.
+    pub(super) sees_threats: bool,
 }
 
 #[derive(Clone)]
@@ -90,13 +91,13 @@ impl Network {
     pub fn embedded() -> Result<Self, NetworkError> {
         static LOADED: OnceLock<Network> = OnceLock::new();
         // Using the weights where they lie costs no time at the start, and lets processes share
-        // them. A test checks the usual file. One that was named for this build is read like any
-        // other.
+        // them. A test checks the usual file. One that was named for this build, or that is of
+        // an older version, is read like any other.
         let in_place =
             EMBEDDED.1.get(HEADER_SIZE..).and_then(|body| bytemuck::try_from_bytes(body).ok());
         match (in_place, LOADED.get()) {
             (Some(stages), _) if cfg!(all(target_endian = "little", not(evalfile))) => {
-                Ok(Self { storage: Storage::InProgram(stages), old_outputs: None })
+                Ok(Self { storage: Storage::InProgram(stages), sees_threats: true })
             }
             (_, Some(network)) => Ok(network.clone()),
             _ => {
@@ -120,9 +121,14 @@ impl Network {
         }
     }
 
+    /// A network with a copy of each stage's weights.
     #[cfg(any(test, feature = "train"))]
-    pub(crate) fn of(stages: Pages<Stages>) -> Self {
-        Self { storage: Storage::Loaded(Arc::new(stages)), old_outputs: None }
+    pub(crate) fn of(stages: [&Weights; 2]) -> io::Result<Self> {
+        let mut copy = Pages::<Stages>::one()?;
+        for (copy, weights) in copy.iter_mut().zip(stages) {
+            bytemuck::bytes_of_mut(copy).copy_from_slice(bytemuck::bytes_of(weights));
+        }
+        Ok(Self { storage: Storage::Loaded(Arc::new(copy)), sees_threats: true })
     }
 
     /// Reads the content of a network file.
@@ -144,24 +150,17 @@ impl Network {
             () => {}
         }
         let mut stages = Pages::<Stages>::one()?;
-        let mut old_outputs = None;
         match version {
-            3 => old_outputs = Some(version3::read(body, &mut stages)?.into()),
+            3 => version3::grow(body, &mut stages),
             _ => bytemuck::bytes_of_mut(&mut *stages).copy_from_slice(body),
         }
         for weights in stages.iter_mut() {
             swap_if_big_endian(bytemuck::bytes_of_mut(weights));
-            if !bytemuck::cast_slice::<_, f32>(&weights.tops).iter().all(|x| x.is_finite()) {
+            if !bytemuck::cast_slice::<_, f32>(&weights.mixers).iter().all(|x| x.is_finite()) {
                 return Err(NetworkError::Weight);
             }
         }
-        Ok(Self { storage: Storage::Loaded(Arc::new(stages)), old_outputs })
-    }
-
-    /// Whether it has the shape that training works on.
-    #[cfg(feature = "train")]
-    pub(crate) fn is_current(&self) -> bool {
-        self.old_outputs.is_none()
+        Ok(Self { storage: Storage::Loaded(Arc::new(stages)), sees_threats: version > 3 })
     }
 
     /// The content of a network file.
@@ -176,8 +175,11 @@ impl Network {
 }
 
 fn swap_if_big_endian(weights: &mut [u8]) {
-    let tops = weights.len() - OUTPUT_BUCKETS * size_of::<Top>();
-    for bytes in weights[tops..].as_chunks_mut().0 {
+    let (whole, mixers) = weights.split_at_mut(offset_of!(Weights, mixers));
+    for bytes in whole[offset_of!(Weights, outputs)..].as_chunks_mut().0 {
+        *bytes = i16::from_le_bytes(*bytes).to_ne_bytes();
+    }
+    for bytes in mixers.as_chunks_mut().0 {
         *bytes = u32::from_le_bytes(*bytes).to_ne_bytes();
     }
 }
@@ -202,15 +204,15 @@ mod tests {
             Network::from_bytes(&bytes).err()
         };
         assert!(matches!(flipped(0), Some(NetworkError::Magic)));
-        assert!(matches!(flipped(8), Some(NetworkError::Version(7))));
+        assert!(matches!(flipped(8), Some(NetworkError::Version(6))));
         assert!(matches!(flipped(16), Some(NetworkError::Shape(_))));
         assert!(matches!(flipped(100_000), Some(NetworkError::Checksum)));
         for length in [8, 20, FILE_SIZE - 1] {
             assert!(matches!(Network::from_bytes(&file[..length]), Err(NetworkError::Size)));
         }
-        let mut stages = Pages::<Stages>::one().unwrap();
-        stages[1].tops[3].biases[7] = f32::NAN;
-        let file = Network::of(stages).encode();
+        let mut weights = Pages::<Weights>::one().unwrap();
+        weights.mixers[3].gates.biases[7] = f32::NAN;
+        let file = Network::of([&weights, &weights]).unwrap().encode();
         assert!(matches!(Network::from_bytes(&file), Err(NetworkError::Weight)));
     }
 }

@@ -1,76 +1,91 @@
 //! The few steps that need vector instructions by name.
 //!
-//! The hidden layer is written once, in a vocabulary of vector operations that each instruction set
-//! supplies. All arithmetic is on whole numbers and exact, so every copy gives the same bits.
+//! The heads are written once, in a vocabulary of vector operations that each instruction set
+//! supplies. All arithmetic is on whole numbers and wraps, so every copy gives the same bits.
 #![allow(unsafe_code)]
 
-use super::shape::{HIDDEN, WIDTH};
+use super::{Accumulator, HEADS, INPUT_ONE, Row};
 use crate::cpu::{Cpu, Isa};
 
-/// Both sides' activations, each under 128.
-#[repr(C, align(64))]
-pub struct Products(pub [u8; WIDTH]);
+/// One of something for each side and head.
+pub type ByHead<T> = [[T; HEADS]; 2];
 
-/// For each row of weights, the sum of `product × weight`.
+/// The heads, with SCReLU as the activation: the sums of `clip(value)² × weight`.
 #[inline(always)]
-pub fn weigh(cpu: Cpu, products: &Products, rows: &[[i8; WIDTH]; HIDDEN]) -> [i32; HIDDEN] {
+pub fn weighed_squares(cpu: Cpu, values: [&Accumulator; 2], weights: &ByHead<Row>) -> ByHead<i32> {
     match cpu.isa() {
-        Isa::Portable => portable(products, rows),
+        Isa::Portable => portable(values, weights),
         // SAFETY: a `Cpu` names only an instruction set that was detected.
         #[cfg(target_arch = "x86_64")]
-        Isa::Avx2 => unsafe { avx2::weigh(products, rows) },
+        Isa::Avx2 => unsafe { avx2::weighed_squares(values, weights) },
         // SAFETY: as above.
         #[cfg(target_arch = "x86_64")]
-        Isa::Avx512 => unsafe { avx512::weigh(products, rows) },
+        Isa::Avx512 => unsafe { avx512::weighed_squares(values, weights) },
         // SAFETY: as above.
         #[cfg(target_arch = "aarch64")]
-        Isa::Neon => unsafe { neon::weigh(products, rows) },
+        Isa::Neon => unsafe { neon::weighed_squares(values, weights) },
     }
 }
 
 #[inline(never)]
-fn portable(products: &Products, rows: &[[i8; WIDTH]; HIDDEN]) -> [i32; HIDDEN] {
-    let term = |(&product, &weight): (&u8, &i8)| i32::from(product) * i32::from(weight);
-    rows.each_ref().map(|row| products.0.iter().zip(row).map(term).fold(0, i32::wrapping_add))
+fn portable(values: [&Accumulator; 2], weights: &ByHead<Row>) -> ByHead<i32> {
+    [0, 1].map(|side| {
+        let squares = values[side].total().map(|value| value.clamp(0, INPUT_ONE as i16).pow(2));
+        weights[side].each_ref().map(|weights| {
+            let products = squares.iter().zip(weights).map(|(&a, &b)| i32::from(a) * i32::from(b));
+            products.fold(0, i32::wrapping_add)
+        })
+    })
 }
 
-/// `$rows` rows are summed at a time, each in a register of its own.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! kernel {
-    ($name:ident, $feature:literal, $arch:ident, $bytes:ty, $sums:ty, $rows:literal,
-     $add_products:expr, $add_pairs:expr) => {
+    ($name:ident, $feature:literal, $arch:ident, $vector:ty, $sums:ty, $lanes:literal,
+     $splat:ident, $add:ident, $min:ident, $max:ident, $multiply:ident, $add_products:expr, $add_pairs:expr) => {
         mod $name {
             use std::arch::$arch::*;
 
-            use super::{HIDDEN, Products, WIDTH};
+            use crate::nnue::{Accumulator, ByHead, HEADS, INPUT_ONE, Row, THREAT_WIDTH, WIDTH};
 
             #[inline]
             #[target_feature(enable = $feature)]
-            pub fn weigh(products: &Products, rows: &[[i8; WIDTH]; HIDDEN]) -> [i32; HIDDEN] {
-                const BYTES: usize = size_of::<$bytes>();
-                let mut totals = [0; HIDDEN];
-                let groups = totals.as_chunks_mut::<$rows>().0.iter_mut();
-                for (totals, rows) in groups.zip(rows.as_chunks::<$rows>().0) {
-                    let mut sums: [$sums; $rows] = bytemuck::Zeroable::zeroed();
-                    for (at, &products) in products.0.as_chunks::<BYTES>().0.iter().enumerate() {
-                        let products: $bytes = bytemuck::cast(products);
-                        for row in 0..$rows {
-                            let weights: $bytes =
-                                bytemuck::cast(rows[row].as_chunks::<BYTES>().0[at]);
-                            sums[row] = $add_products(sums[row], products, weights);
-                        }
+            pub fn weighed_squares(
+                values: [&Accumulator; 2],
+                weights: &ByHead<Row>,
+            ) -> ByHead<i32> {
+                let (zero, one) = ($splat(0), $splat(INPUT_ONE as i16));
+                let mut sums: ByHead<$sums> = bytemuck::Zeroable::zeroed();
+                let load = |row: &[i16], at: usize| -> $vector {
+                    bytemuck::cast(row.as_chunks::<{ 2 * $lanes }>().0[at])
+                };
+                let mut weigh = |side: usize, at: usize, value: $vector| {
+                    let value = $min($max(value, zero), one);
+                    let square = $multiply(value, value);
+                    for head in 0..HEADS {
+                        let weight = load(&weights[side][head], at);
+                        sums[side][head] = $add_products(sums[side][head], square, weight);
                     }
-                    // Each round halves the registers, and the lanes that a row has in them.
-                    let mut count = $rows;
-                    while count > 1 {
-                        count /= 2;
-                        for at in 0..count {
-                            sums[at] = $add_pairs(sums[2 * at], sums[2 * at + 1]);
-                        }
+                };
+                for at in 0..THREAT_WIDTH / (2 * $lanes) {
+                    for (side, Accumulator { pieces, threats }) in values.into_iter().enumerate() {
+                        weigh(side, at, $add(load(pieces, at), load(threats, at)));
                     }
-                    *totals = bytemuck::cast(sums[0]);
                 }
-                totals
+                for at in THREAT_WIDTH / (2 * $lanes)..WIDTH / (2 * $lanes) {
+                    for (side, Accumulator { pieces, .. }) in values.into_iter().enumerate() {
+                        weigh(side, at, load(pieces, at));
+                    }
+                }
+                // Adding neighbours twice leaves the four heads in every 128 bits.
+                let total = |[a, b, c, d]: [$sums; HEADS]| {
+                    let parts: [[i32; HEADS]; $lanes / HEADS] =
+                        bytemuck::cast($add_pairs($add_pairs(a, b), $add_pairs(c, d)));
+                    let add = |head: usize| {
+                        parts.iter().map(|part| part[head]).fold(0, i32::wrapping_add)
+                    };
+                    [add(0), add(1), add(2), add(3)]
+                };
+                [total(sums[0]), total(sums[1])]
             }
         }
     };
@@ -79,25 +94,28 @@ macro_rules! kernel {
 #[cfg(target_arch = "x86_64")]
 kernel! {
     avx2, "avx2", x86_64, __m256i, __m256i, 8,
-    |sum, a, b| _mm256_add_epi32(sum, _mm256_madd_epi16(_mm256_maddubs_epi16(a, b), _mm256_set1_epi16(1))),
-    |a, b| _mm256_permute4x64_epi64::<0xd8>(_mm256_hadd_epi32(a, b))
+    _mm256_set1_epi16, _mm256_add_epi16, _mm256_min_epi16, _mm256_max_epi16, _mm256_mullo_epi16,
+    |sum, a, b| _mm256_add_epi32(sum, _mm256_madd_epi16(a, b)),
+    _mm256_hadd_epi32
 }
 
 #[cfg(target_arch = "x86_64")]
 kernel! {
     avx512, "avx512f,avx512bw,avx512vnni", x86_64, __m512i, __m512i, 16,
-    _mm512_dpbusd_epi32,
+    _mm512_set1_epi16, _mm512_add_epi16, _mm512_min_epi16, _mm512_max_epi16, _mm512_mullo_epi16,
+    _mm512_dpwssd_epi32,
     |a, b| {
-        let even = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
-        let odd = _mm512_add_epi32(even, _mm512_set1_epi32(1));
-        _mm512_add_epi32(_mm512_permutex2var_epi32(a, even, b), _mm512_permutex2var_epi32(a, odd, b))
+        let (a, b) = (_mm512_castsi512_ps(a), _mm512_castsi512_ps(b));
+        let (even, odd) = (_mm512_shuffle_ps::<0x88>(a, b), _mm512_shuffle_ps::<0xdd>(a, b));
+        _mm512_add_epi32(_mm512_castps_si512(even), _mm512_castps_si512(odd))
     }
 }
 
 #[cfg(target_arch = "aarch64")]
 kernel! {
-    neon, "neon", aarch64, int8x16_t, int32x4_t, 4,
-    |sum, a, b| vpadalq_s16(sum, vmlal_high_s8(vmull_s8(vget_low_s8(a), vget_low_s8(b)), a, b)),
+    neon, "neon", aarch64, int16x8_t, int32x4_t, 4,
+    vdupq_n_s16, vaddq_s16, vminq_s16, vmaxq_s16, vmulq_s16,
+    |sum, a, b| vmlal_high_s16(vmlal_s16(sum, vget_low_s16(a), vget_low_s16(b)), a, b),
     vpaddq_s32
 }
 
@@ -183,14 +201,23 @@ mod tests {
     #[test]
     fn every_kernel_agrees_with_wide_arithmetic() {
         let mut rng = fastrand::Rng::with_seed(1);
-        for (least, most) in [(0, i8::MAX), (127, i8::MIN)].repeat(20) {
-            let products = Products(std::array::from_fn(|_| rng.u8(least..128)));
-            let rows = [(); HIDDEN].map(|()| std::array::from_fn(|_| rng.i8(..=most)));
-            let exact = rows.map(|row: [i8; WIDTH]| {
-                (0..WIDTH).map(|at| i64::from(products.0[at]) * i64::from(row[at])).sum::<i64>()
+        for largest in [300, i16::MAX].repeat(100) {
+            let mut row = |limit: i16| -> Row { std::array::from_fn(|_| rng.i16(-limit..=limit)) };
+            let values = [(); 2].map(|()| {
+                let threats = *row(largest).first_chunk().unwrap();
+                Accumulator { pieces: row(largest), threats }
+            });
+            let weights = [[(); HEADS]; 2].map(|heads| heads.map(|()| row(largest)));
+            let exact = [0, 1].map(|side| {
+                weights[side].map(|weights| {
+                    let pairs = values[side].total().into_iter().zip(weights);
+                    let products =
+                        pairs.map(|(x, w)| i64::from(x.clamp(0, 127)).pow(2) * i64::from(w));
+                    products.sum::<i64>() as i32
+                })
             });
             for cpu in Cpu::supported() {
-                assert_eq!(weigh(cpu, &products, &rows).map(i64::from), exact, "{cpu:?}");
+                assert_eq!(weighed_squares(cpu, values.each_ref(), &weights), exact, "{cpu:?}");
             }
         }
     }

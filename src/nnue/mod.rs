@@ -1,20 +1,18 @@
 //! The network that evaluates positions.
 //!
-//! Each side sees the board as a few active inputs, for where the pieces stand ([`features`]), what
-//! they attack ([`threats`]) and how the pawns stand ([`pawn_pairs`]). The inputs' rows of weights
-//! add up to that side's *accumulator*. A move changes only a few inputs, so the sum is updated,
-//! not redone ([`accumulator`]). Its values are clipped, multiplied in pairs and weighed into a few
-//! hidden ones ([`layers`]), and those are mixed into one score ([`mixer`]). Each stage of the game
-//! has its own set of weights ([`shape`]).
+//! Each side sees the board as a few active inputs, for where the pieces stand ([`features`]) and
+//! what they attack ([`threats`]). The inputs' rows of weights add up to that side's
+//! *accumulator*. A move changes only a few inputs, so the sum is updated, not redone
+//! ([`accumulator`]). Each sum is clipped, squared and weighed into a few *heads* ([`kernels`]),
+//! and those are mixed into one score ([`mixer`]). Each stage of the game has its own set of
+//! weights.
 
 mod accumulator;
 pub mod features;
 pub mod format;
 mod kernels;
-mod layers;
+pub mod layers;
 pub mod mixer;
-pub mod pawn_pairs;
-pub mod shape;
 #[cfg(feature = "train")]
 pub mod teacher;
 pub mod threats;
@@ -22,21 +20,23 @@ mod version3;
 
 pub use accumulator::Evaluator;
 pub use format::{Network, NetworkError};
-use shape::{RELATION_WIDTH, WIDTH};
+pub use kernels::ByHead;
 
+/// Values in each side's accumulator.
+pub const WIDTH: usize = 768;
+/// Threats add to only this many of those values. A move changes four times as many threats as
+/// pieces, so their rows are most of what the search must fetch.
+pub const THREAT_WIDTH: usize = 384;
+/// The numbers that each side's accumulator is weighed into.
+pub const HEADS: usize = 4;
+/// The whole number that stands for 1.0 in an accumulator, and in an output weight.
+pub const INPUT_ONE: i32 = 127;
+pub const OUTPUT_ONE: i32 = 512;
 /// The search's units for one unit of the network's output, which is a logit.
 const UNITS_PER_LOGIT: f32 = 380.0;
-/// No score is larger, whatever the weights.
-const LARGEST: i32 = 1 << 16;
-/// A teacher's centipawns for a logit.
+/// A teacher's centipawns for the same.
 #[cfg(feature = "train")]
 pub const CENTIPAWNS_PER_LOGIT: f32 = 130.0;
-
-/// The network's output in the search's units.
-#[inline(always)]
-pub fn to_units(logit: f32) -> i32 {
-    ((logit * UNITS_PER_LOGIT) as i32).clamp(-LARGEST, LARGEST)
-}
 
 /// A score in the search's units, on a teacher's scale.
 #[cfg(feature = "train")]
@@ -44,22 +44,24 @@ pub fn to_centipawns(units: i32) -> i32 {
     (units as f32 * CENTIPAWNS_PER_LOGIT / UNITS_PER_LOGIT) as i32
 }
 
-/// A sum of the pieces' rows.
-type Row = [i16; WIDTH];
+/// A sum of inputs' rows, or the output weights for one.
+pub type Row = [i16; WIDTH];
 
 /// One side's sums. They are kept apart because most king moves change every piece's row, but few
-/// change the relations'.
+/// change the threats'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Zeroable)]
 #[repr(C, align(64))]
-struct Accumulator {
-    pieces: Row,
-    relations: [i16; RELATION_WIDTH],
+pub struct Accumulator {
+    pub pieces: Row,
+    pub threats: [i16; THREAT_WIDTH],
 }
 
 impl Accumulator {
-    /// Both sums together, at one place.
+    /// Both sums together.
     #[inline(always)]
-    fn total(&self, at: usize) -> i16 {
-        self.pieces[at].wrapping_add(self.relations.get(at).copied().unwrap_or(0))
+    pub fn total(&self) -> Row {
+        let mut total = self.pieces;
+        total.iter_mut().zip(&self.threats).for_each(|(x, &y)| *x = x.wrapping_add(y));
+        total
     }
 }

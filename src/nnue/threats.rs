@@ -11,9 +11,11 @@ use super::kernels::nonzero_lanes;
 use crate::chess::{Board, Color, Piece, Role, Square, SquareSet, attacks};
 use crate::cpu::Cpu;
 
-/// The number of the threat on a1, by the attacker and then the victim, or last for none. Threats
-/// are in order of the attacker's role, the victim's role, their two colours and the square. Kings
-/// are never victims, so their place stands for an empty square beside one.
+/// By the attacker's role, the victim's role, their two colours and the square. Kings are never
+/// victims, so their place stands for an empty square beside one.
+pub const THREATS: usize = Piece::COUNT * Piece::COUNT * 64;
+
+/// The number of the threat on a1, by the attacker and then the victim, or last for none.
 static FIRST_NUMBER: [[u16; 16]; 16] = {
     let (mut numbers, mut case) = ([[0; _]; _], 0);
     while case < Piece::COUNT * (Piece::COUNT + 1) {
@@ -102,14 +104,9 @@ impl Iterator for Threats<'_> {
         let square = Square::from_index(set.trailing_zeros() as usize);
         *set &= *set - 1;
         self.attackers &= self.attackers - u32::from(*set == 0);
-        Some(number(attacker % 16, self.board[square], square))
+        let victim = self.board[square].map_or(Piece::COUNT, Piece::index);
+        Some(FIRST_NUMBER[attacker % 16][victim] | square.index() as u16)
     }
-}
-
-/// The number of a threat, by the attacker's [`Piece::index`].
-#[inline(always)]
-pub fn number(attacker: usize, victim: Option<Piece>, square: Square) -> u16 {
-    FIRST_NUMBER[attacker][victim.map_or(Piece::COUNT, Piece::index)] | square.index() as u16
 }
 
 const NOT_A: u64 = !SquareSet::file(0).0;

@@ -1,97 +1,47 @@
-//! Network files of version 3, which have one stage, coarser king buckets, no relations and other
-//! output layers.
+//! Network files of version 3, which have one stage, coarser king buckets and no threats.
 //!
-//! Their pieces' rows are copied to every stage and bucket that they covered, and their output
-//! layers are run here. So they give the same evaluations, bit for bit.
+//! Today's shape holds that one: with the weights copied to every stage and bucket that they
+//! covered, and the threats' at zero, it gives the same evaluations bit for bit.
 
-use bytemuck::Zeroable;
-
-use super::features::{KING_BUCKET, Stage};
-use super::mixer::{Mixer, gates_and_values, mix};
-use super::shape::{INPUTS, ONE, OUTPUT_BUCKETS, WIDTH, Weights};
-use super::{Accumulator, NetworkError, Row};
-use crate::cpu::Cpu;
+use super::features::{INPUTS, KING_BUCKET, OUTPUT_BUCKETS};
+use super::layers::Weights;
+use super::mixer::Mixer;
+use super::{ByHead, Row, WIDTH};
 
 /// King buckets, width and output buckets.
 pub const SHAPE: [u32; 3] = [8, WIDTH as u32, 8];
-pub const BODY_SIZE: usize = 8 * BUCKET_SIZE + size_of::<Outputs>();
+pub const BODY_SIZE: usize = 8 * (BUCKET_SIZE + size_of::<ByHead<Row>>() + size_of::<Mixer>());
 const BUCKET_SIZE: usize = INPUTS * WIDTH;
-/// The numbers that each side's accumulator is weighed into, and what a 1 stands for in them.
-const HEADS: usize = 4;
-const UNIT: f32 = 1.0 / (127 * 127 * 512) as f32;
 
 /// By the king's rank, then its file after mirroring.
 const OLD_BUCKET: [[u8; 4]; 8] =
     [[0, 0, 1, 2], [3, 3, 4, 4], [5; 4], [6; 4], [7; 4], [7; 4], [7; 4], [7; 4]];
 
-/// The layers after the accumulators, by output bucket.
-#[derive(Zeroable)]
-pub struct Outputs {
-    /// For the side to move, then its opponent.
-    heads: [[[Row; HEADS]; 2]; 8],
-    mixers: [Mixer<{ 2 * HEADS + 1 }>; 8],
-}
-
-/// Reads a body of [`BODY_SIZE`] bytes. The pieces' rows go into `stages`.
-pub fn read(body: &[u8], stages: &mut [Weights; 2]) -> Result<Box<Outputs>, NetworkError> {
+/// Fills blank `stages` from a body of [`BODY_SIZE`] bytes, which stay little-endian.
+pub fn grow(body: &[u8], stages: &mut [Weights; 2]) {
     let (pieces, rest) = body.split_at(8 * BUCKET_SIZE);
-    for (weights, buckets) in stages.iter_mut().zip(&KING_BUCKET) {
-        for (&new, &old) in buckets.as_flattened().iter().zip(OLD_BUCKET.as_flattened()) {
-            let rows = &pieces[usize::from(old) * BUCKET_SIZE..][..BUCKET_SIZE];
-            weights.pieces[usize::from(new) * INPUTS..][..INPUTS]
-                .copy_from_slice(bytemuck::cast_slice(rows));
+    let (outputs, mixers) = rest.split_at(8 * size_of::<ByHead<Row>>());
+    for (stage, weights) in stages.iter_mut().enumerate() {
+        let buckets = KING_BUCKET[stage].as_flattened().iter().zip(OLD_BUCKET.as_flattened());
+        for (&new, &old) in buckets {
+            let rows = &mut weights.pieces[usize::from(new) * INPUTS..][..INPUTS];
+            copy_nth(pieces, old.into(), rows);
         }
+        copy_nth(outputs, stage, &mut weights.outputs[..OUTPUT_BUCKETS]);
+        copy_nth(mixers, stage, &mut weights.mixers[..OUTPUT_BUCKETS]);
     }
-    let mut outputs: Box<Outputs> = bytemuck::zeroed_box();
-    let (heads, mixers) = rest.split_at(size_of_val(&outputs.heads));
-    let weights = bytemuck::cast_slice_mut::<_, i16>(&mut outputs.heads).iter_mut();
-    weights
-        .zip(heads.as_chunks().0)
-        .for_each(|(weight, &bytes)| *weight = i16::from_le_bytes(bytes));
-    let floats: &mut [f32] = bytemuck::cast_slice_mut(&mut outputs.mixers);
-    floats
-        .iter_mut()
-        .zip(mixers.as_chunks().0)
-        .for_each(|(x, &bytes)| *x = f32::from_le_bytes(bytes));
-    floats.iter().all(|weight| weight.is_finite()).then_some(outputs).ok_or(NetworkError::Weight)
 }
 
-impl Outputs {
-    /// Each value is clipped and squared (SCReLU), and weighed into its side's heads.
-    #[inline(never)]
-    pub(super) fn logit(
-        &self,
-        cpu: Cpu,
-        sums: [&Accumulator; 2],
-        stage: Stage,
-        bucket: usize,
-    ) -> f32 {
-        cpu.run(
-            #[inline(always)]
-            || {
-                let (bucket, mut heads) =
-                    (stage.index() * OUTPUT_BUCKETS + bucket, [0.0; 2 * HEADS]);
-                for (side, sum) in sums.into_iter().enumerate() {
-                    let mut squares = sum.pieces;
-                    squares.iter_mut().for_each(|value| *value = (*value).clamp(0, ONE).pow(2));
-                    for (head, weights) in self.heads[bucket][side].iter().enumerate() {
-                        let mut total = 0_i32;
-                        for at in 0..WIDTH {
-                            total =
-                                total.wrapping_add(i32::from(squares[at]) * i32::from(weights[at]));
-                        }
-                        heads[side * HEADS + head] = total as f32 * UNIT;
-                    }
-                }
-                mix(&gates_and_values(&self.mixers[bucket], &heads))
-            },
-        )
-    }
+/// Fills `part` from the `nth` run of its size in `bytes`.
+fn copy_nth<T: bytemuck::Pod>(bytes: &[u8], nth: usize, part: &mut [T]) {
+    let part: &mut [u8] = bytemuck::cast_slice_mut(part);
+    part.copy_from_slice(&bytes[nth * part.len()..][..part.len()]);
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::cpu::Cpu;
     use crate::nnue::{Evaluator, Network};
 
     /// A version 3 file of weights from a linear congruential generator.

@@ -3,9 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
-use super::lessons::Lessons;
+use super::pupil::Lesson;
 use super::samples::{self, Family};
 use super::{TrainError, at};
 use crate::nnue::features::Stage;
@@ -14,9 +12,10 @@ use crate::nnue::features::Stage;
 /// loss cannot be flattered by positions from games that were trained on.
 const VALIDATE_ONE_IN: usize = 100;
 
-/// Where a family starts.
+/// Where a family starts, in a third of the room that a [`Lesson`] takes.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct Ticket {
+    order: u16,
     shard: u16,
     offset: u32,
 }
@@ -25,8 +24,8 @@ pub struct Place {
 pub struct Dataset {
     shards: Vec<Vec<u8>>,
     /// These two are by stage. A family with members in both stages is listed under both.
-    pub training: [Vec<Place>; 2],
-    pub validation: [Vec<Place>; 2],
+    pub training: [Vec<Ticket>; 2],
+    pub validation: [Vec<Ticket>; 2],
     /// Labels in the training set.
     pub labels: u64,
 }
@@ -71,8 +70,8 @@ impl Dataset {
             let family = Family::read(&mut rest).ok_or_else(damaged)?;
             let lists = if validate { &mut self.validation } else { &mut self.training };
             for stage in Stage::ALL {
-                lists[stage.index()]
-                    .extend(family.reaches(stage).then_some(Place { shard, offset }));
+                let ticket = family.order(stage).map(|order| Ticket { order, shard, offset });
+                lists[stage.index()].extend(ticket);
             }
             self.labels += if validate { 0 } else { family.members.len() as u64 };
         }
@@ -80,15 +79,9 @@ impl Dataset {
         Ok(())
     }
 
-    pub fn lessons(&self, places: &[Place]) -> Lessons {
-        let part = |places: &[Place]| {
-            let mut lessons = Lessons::default();
-            for &Place { shard, offset } in places {
-                let mut bytes = &self.shards[usize::from(shard)][offset as usize..];
-                Family::read(&mut bytes).iter().for_each(|family| lessons.add_family(family));
-            }
-            lessons
-        };
-        places.par_chunks(1024).map(part).reduce(Lessons::default, Lessons::append)
+    pub fn lessons(&self, tickets: &[Ticket]) -> Vec<Lesson<'_>> {
+        let bytes =
+            |ticket: &Ticket| &self.shards[usize::from(ticket.shard)][ticket.offset as usize..];
+        tickets.iter().map(|ticket| (ticket.order, bytes(ticket))).collect()
     }
 }

@@ -6,11 +6,11 @@ use fastrand::Rng;
 
 use super::Openings;
 use super::endings::random_ending;
-use super::kernels::sigmoid;
+use super::model::chance;
 use super::scout::Scout;
 use super::walk::{Step, Walker, settle};
 use crate::chess::Position;
-use crate::nnue::{CENTIPAWNS_PER_LOGIT, Network};
+use crate::nnue::Network;
 
 /// The share of games that start from the leaf of a real search.
 const FROM_LEAVES: f32 = 0.5;
@@ -102,6 +102,5 @@ impl<'a> Explorer<'a> {
 
 /// How far apart two scores are, in winning chances.
 fn gap(centipawns: i32, other: i32) -> f32 {
-    let chance = |centipawns: i32| sigmoid(centipawns as f32 / CENTIPAWNS_PER_LOGIT);
     (chance(centipawns) - chance(other)).abs()
 }

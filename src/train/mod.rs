@@ -1,23 +1,21 @@
 //! Making the network: games for variety, a teacher for labels, and an optimiser.
 
-mod checkpoint;
 mod datagen;
 mod dataset;
-mod device;
 mod endings;
 mod explorer;
-mod kernels;
-mod lessons;
+mod model;
 mod openings;
+mod optimiser;
 mod policy;
 mod pool;
 mod pupil;
 mod samples;
 mod scout;
+mod slopes;
 mod timed;
 mod trainer;
 mod uci_teacher;
-mod unused;
 mod walk;
 
 use std::fs::{self, File};

@@ -1,89 +1,98 @@
-//! The newest lessons, kept where the kernels can read them: a replay buffer. Drawing batches at
-//! random from many games' worth keeps the positions of one game apart.
-
-use std::collections::VecDeque;
-use std::io;
+//! Fresh families, waiting to be learned from. Drawing batches at random from many games' worth
+//! keeps the positions of one game apart.
 
 use fastrand::Rng;
 
-use super::device::{Device, Memory};
-use super::kernels::layout::Ticket;
-use super::lessons::Lessons;
+use super::pupil::Lesson;
+use super::samples::{Family, write_family};
+use super::walk::Step;
 use crate::nnue::features::Stage;
 
-/// A ring, in which new lessons are written over the oldest.
+/// How often a family is learned from. Making one takes about as long as learning from it twice.
+const USES: u8 = 2;
+
+pub struct Pooled {
+    order: u16,
+    uses: u8,
+    bytes: Box<[u8]>,
+}
+
+impl Pooled {
+    pub fn lesson(&self) -> Lesson<'_> {
+        (self.order, &self.bytes)
+    }
+}
+
+#[derive(Default)]
 pub struct Pool {
-    pub memory: Memory,
-    /// In words.
-    pub capacity: usize,
-    /// How far writing has got. This and the tickets' starts keep counting as the ring wraps round.
-    head: u64,
-    /// By stage, the oldest first.
-    tickets: [VecDeque<Ticket>; 2],
+    /// By stage. A family with members in both stages is in both.
+    pub families: [Vec<Pooled>; 2],
+    /// How many have ever been added.
+    pub labels: u64,
 }
 
 impl Pool {
-    pub fn new(device: &Device, bytes: usize) -> io::Result<Self> {
-        let (memory, capacity) = (device.allocate(bytes)?, (bytes / 2).max(1));
-        Ok(Self { memory, capacity, head: 0, tickets: Default::default() })
-    }
-
-    /// A pool just large enough for these lessons, in which their own tickets are good.
-    pub fn of(device: &Device, lessons: &Lessons) -> io::Result<Self> {
-        let mut pool = Self::new(device, size_of_val(&lessons.words[..]).max(2))?;
-        pool.add(lessons).map(|()| pool)
-    }
-
-    /// The lessons must fit the pool.
-    pub fn add(&mut self, lessons: &Lessons) -> io::Result<()> {
-        let (capacity, length) = (self.capacity as u64, lessons.words.len() as u64);
-        if self.head % capacity + length > capacity {
-            self.head = self.head.next_multiple_of(capacity);
+    pub fn add(&mut self, step: &Step) {
+        let mut bytes = Vec::with_capacity(256);
+        write_family(&mut bytes, step.position.board(), &step.labels);
+        let Some(family) = Family::read(&mut bytes.as_slice()) else { return };
+        for stage in Stage::ALL {
+            let pooled = |order| Pooled { order, uses: 0, bytes: bytes.as_slice().into() };
+            self.families[stage.index()].extend(family.order(stage).map(pooled));
         }
-        let start = self.head;
-        self.memory.write(2 * (start % capacity) as usize, &lessons.words)?;
-        self.head += length;
-        for (ours, new) in self.tickets.iter_mut().zip(&lessons.tickets) {
-            while ours.pop_front_if(|oldest| oldest.start + capacity < self.head).is_some() {}
-            ours.extend(new.iter().map(|&ticket| Ticket { start: start + ticket.start, ..ticket }));
-        }
-        Ok(())
+        self.labels += step.labels.len() as u64;
     }
 
-    /// A batch at random, of a stage that is chosen by its share of the lessons. There must be some.
-    pub fn draw(&self, count: usize, rng: &mut Rng) -> (Stage, Vec<Ticket>) {
-        let [endings, middlegames] = self.tickets.each_ref().map(VecDeque::len);
-        let stage = Stage::ALL[usize::from(rng.usize(..endings + middlegames) >= endings)];
-        let tickets = &self.tickets[stage.index()];
-        let mut drawn: Vec<_> = (0..count).map(|_| tickets[rng.usize(..tickets.len())]).collect();
-        drawn.iter_mut().for_each(|ticket| ticket.start %= self.capacity as u64);
-        (stage, drawn)
+    pub fn absorb(&mut self, other: Self) {
+        self.families.iter_mut().zip(other.families).for_each(|(ours, theirs)| ours.extend(theirs));
+        self.labels += other.labels;
+    }
+
+    /// Takes out `count` families at random, if the stage has that many beyond its `reserve`.
+    pub fn draw(
+        &mut self,
+        stage: Stage,
+        count: usize,
+        reserve: usize,
+        rng: &mut Rng,
+    ) -> Option<Vec<Pooled>> {
+        let families = &mut self.families[stage.index()];
+        (families.len() >= reserve + count).then(|| {
+            (0..count).map(|_| families.swap_remove(rng.usize(..families.len()))).collect()
+        })
+    }
+
+    /// Puts back those of the drawn families that are to be used again.
+    pub fn give_back(&mut self, stage: Stage, drawn: Vec<Pooled>) {
+        let used = drawn.into_iter().map(|family| Pooled { uses: family.uses + 1, ..family });
+        self.families[stage.index()].extend(used.filter(|family| family.uses < USES));
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::samples::Label;
     use super::*;
+    use crate::Position;
 
     #[test]
-    fn a_ticket_never_outlives_its_words() {
-        let (mut pool, mut rng) = (Pool::new(&Device::Processor, 200).unwrap(), Rng::with_seed(1));
-        for number in 0..200 {
-            let mut lessons =
-                Lessons { words: vec![number; rng.usize(1..30)], ..Lessons::default() };
-            let (order, black) = (number.into(), lessons.words.len() as u32);
-            lessons.tickets[rng.usize(..2)].push(Ticket {
-                order,
-                black,
-                ..bytemuck::Zeroable::zeroed()
-            });
-            pool.add(&lessons).unwrap();
-            for Ticket { start, order, black, .. } in pool.draw(20, &mut rng).1 {
-                let mut words = vec![0_u16; black as usize];
-                pool.memory.read(2 * start as usize, &mut words).unwrap();
-                assert!(words.iter().all(|&word| u32::from(word) == order), "{order}: {words:?}");
+    fn a_family_is_used_twice_in_each_stage_that_it_reaches() {
+        let position: Position = "r3k3/pppppp2/8/3p4/4P3/8/PPPPPP2/R3K3 w - -".parse().unwrap();
+        let label = |mv| Label { position: position.after(mv), centipawns: 0 };
+        let labels = ["exd5", "e5"].map(|text| label(position.parse_move(text).unwrap()));
+        let (mut pool, mut rng) = (Pool::default(), Rng::with_seed(1));
+        pool.add(&Step {
+            position,
+            moves: Default::default(),
+            labels: labels.into_iter().collect(),
+        });
+        for stage in Stage::ALL {
+            assert!(pool.draw(stage, 1, 1, &mut rng).is_none(), "the reserve is kept");
+            for _ in 0..2 {
+                let drawn = pool.draw(stage, 1, 0, &mut rng).unwrap();
+                pool.give_back(stage, drawn);
             }
-            assert!(pool.tickets.iter().map(VecDeque::len).sum::<usize>() >= 2.min(number.into()));
+            assert!(pool.draw(stage, 1, 0, &mut rng).is_none());
         }
     }
 }

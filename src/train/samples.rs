@@ -15,8 +15,9 @@
 
 use arrayvec::ArrayVec;
 
+use super::model::view_of;
 use crate::chess::{Board, Color, Piece, Position, Role, Square, SquareSet};
-use crate::nnue::features::Stage;
+use crate::nnue::features::{KING_BUCKETS, OUTPUT_BUCKETS, Stage};
 
 const MAGIC: &[u8; 8] = b"KOUPDAT1";
 const NO_PIECE: u8 = 15;
@@ -105,8 +106,16 @@ impl<'a> Family<'a> {
         Some(family)
     }
 
-    pub fn reaches(&self, stage: Stage) -> bool {
-        self.members.iter().any(|member| Stage::and_bucket(&member.board(&self.shared)).0 == stage)
+    /// Its place in a batch of `stage`, by the weights that it uses; none if no member is in that
+    /// stage.
+    pub fn order(&self, stage: Stage) -> Option<u16> {
+        let mut buckets =
+            self.members.iter().map(|member| Stage::and_bucket(&member.board(&self.shared)));
+        let (_, output) = buckets.find(|&(its, _)| its == stage)?;
+        let [white, black] =
+            Color::ALL.map(|side| usize::from(view_of(&self.shared, stage, side).bucket()));
+        let kings = white.min(black) * KING_BUCKETS + white.max(black);
+        Some((kings * OUTPUT_BUCKETS + output) as u16)
     }
 }
 

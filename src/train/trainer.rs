@@ -1,16 +1,14 @@
 //! Training on shards, for a number of steps.
 
-use std::io;
 use std::path::PathBuf;
 
 use fastrand::Rng;
 
-use super::checkpoint::Checkpoint;
 use super::dataset::Dataset;
-use super::device::Device;
-use super::pool::Pool;
-use super::pupil::{Loss, Pace, Pupil};
-use super::{TrainError, at, load_network};
+use super::model::Loss;
+use super::optimiser::Pace;
+use super::pupil::Pupil;
+use super::{TrainError, load_network};
 use crate::nnue::features::Stage;
 
 const STEPS_BETWEEN_CHECKPOINTS: u32 = 2000;
@@ -70,56 +68,40 @@ impl Training {
             data.labels
         );
         let start = start.as_deref().map(load_network).transpose()?;
-        let checkpoint = Checkpoint::beside(output, &settings);
-        let (mut pupil, done) = checkpoint.resume(Device::Processor, start.as_ref())?;
+        let mut pupil = Pupil::new(output, &settings, start.as_ref())?;
 
-        let (mut epoch, mut places) = (None, data.training.clone());
+        let (mut epoch, mut recent) = (None, Loss::default());
+        let mut tickets = data.training.clone();
         // A batch is of one stage. An epoch has each family once, bar a remainder.
         let size = |stage: Stage| data.training[stage.index()].len().min(*batch).max(1);
         let count = |stage: Stage| data.training[stage.index()].len() / size(stage);
         let batches = Stage::ALL.map(|stage| (0..count(stage)).map(move |nth| (stage, nth)));
         let batches: Vec<_> = batches.into_iter().flatten().collect();
         let mut order = batches.clone();
-        for step in done as u32..*steps {
+        for step in pupil.progress() as u32..*steps {
             let number = step as usize / batches.len();
             if epoch.replace(number) != Some(number) {
                 let mut rng = Rng::with_seed(number as u64);
-                (places, order) = (data.training.clone(), batches.clone());
-                places.iter_mut().for_each(|places| rng.shuffle(places));
+                (tickets, order) = (data.training.clone(), batches.clone());
+                tickets.iter_mut().for_each(|tickets| rng.shuffle(tickets));
                 rng.shuffle(&mut order);
             }
             let (stage, nth) = order[step as usize % order.len()];
             let mut lessons =
-                data.lessons(&places[stage.index()][nth * size(stage)..][..size(stage)]);
+                data.lessons(&tickets[stage.index()][nth * size(stage)..][..size(stage)]);
             let pace = Pace { rate: rate * (1.0 - step as f32 / *steps as f32), decay: *decay };
-            Pool::of(&pupil.device, &lessons)
-                .and_then(|mut pool| {
-                    pupil.learn(stage, &mut pool, &mut lessons.tickets[stage.index()], pace)
-                })
-                .map_err(at(output))?;
+            recent = recent.plus(pupil.learn(stage, &mut lessons, pace));
 
             let mut status = Status { step: step + 1, labels: data.labels, losses: None };
             if status.step.is_multiple_of(STEPS_BETWEEN_CHECKPOINTS) || status.step == *steps {
-                let recent = pupil.take_loss().map_err(at(output))?;
-                let validation = validate(&mut pupil, &data).map_err(at(output))?;
-                status.losses = Some((recent.mean(), validation.mean()));
-                checkpoint.save(&pupil, status.step.into())?;
+                let [a, b] = Stage::ALL.map(|stage| {
+                    pupil.examine(stage, &data.lessons(&data.validation[stage.index()]))
+                });
+                status.losses = Some((std::mem::take(&mut recent).mean(), a.plus(b).mean()));
+                pupil.save(status.step.into())?;
             }
             report(&status);
         }
         Ok(())
     }
-}
-
-/// The loss on the shards that are kept out.
-fn validate(pupil: &mut Pupil, data: &Dataset) -> io::Result<Loss> {
-    let mut loss = Loss::default();
-    for stage in Stage::ALL {
-        for places in data.validation[stage.index()].chunks(1 << 16) {
-            let lessons = data.lessons(places);
-            let mut pool = Pool::of(&pupil.device, &lessons)?;
-            loss = loss.plus(pupil.examine(stage, &mut pool, &lessons.tickets[stage.index()])?);
-        }
-    }
-    Ok(loss)
 }

@@ -100,7 +100,7 @@ impl Cached {
     #[inline(always)]
     fn follow(&mut self, weights: &Weights, change: &PieceChange, board: &Board) {
         for nth in 0..WIDTH / (2 * TILE) {
-            let tile: [i16; 2 * TILE] = change.tile(&weights.rows, &self.sum, nth);
+            let tile: [i16; 2 * TILE] = change.tile(&weights.rows, 0, &self.sum, nth);
             self.sum.as_chunks_mut().0[nth] = tile;
         }
         self.material = self.material_after(weights, change);
@@ -111,8 +111,9 @@ impl Cached {
     #[inline(always)]
     fn activate(&self, weights: &Weights, change: &PieceChange, out: &mut [u8; WIDTH / 2]) {
         for (nth, out) in out.as_chunks_mut::<TILE>().0.iter_mut().enumerate() {
-            let first: [i16; TILE] = change.tile(&weights.rows, &self.sum, nth);
-            let second: [i16; TILE] = change.tile(&weights.rows, &self.sum, nth + WIDTH / 2 / TILE);
+            let first: [i16; TILE] = change.tile(&weights.rows, 0, &self.sum, nth);
+            let second: [i16; TILE] =
+                change.tile(&weights.rows, 0, &self.sum, nth + WIDTH / 2 / TILE);
             for at in 0..TILE {
                 out[at] = ((first[at].clamp(0, 127) * second[at].clamp(0, 127)) >> 7) as u8;
             }
