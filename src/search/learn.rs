@@ -48,7 +48,7 @@ impl Searcher<'_> {
                 // A cut that the evaluation did not foresee has more to teach.
                 let surprise = node.eval.is_some_and(|eval| eval < node.query.alpha);
                 self.credit_best(context, mv, tried, depth + i32::from(surprise));
-                self.blame_last_move(penalty(depth) * refuted_share() / 100);
+                self.blame_last_move(depth);
             }
             None => {
                 let share =
@@ -97,9 +97,10 @@ impl Searcher<'_> {
 
     /// Penalises the opponent's quiet move that led here, if it was among its first choices.
     #[inline(always)]
-    fn blame_last_move(&mut self, change: i32) {
+    fn blame_last_move(&mut self, depth: i32) {
         let (last, earlier) = (*self.frame(-1), self.earlier(-1));
         if last.is_quiet && last.tried <= 2 {
+            let change = penalty(depth) * refuted_share() / 100;
             self.statistics.credit_continuations(earlier, last.piece_to, change);
         }
     }
@@ -150,7 +151,7 @@ impl Searcher<'_> {
     #[inline(always)]
     pub fn learn_from_table_cut(&mut self, node: &Node) {
         let position = node.position;
-        self.blame_last_move(penalty(node.query.depth) * refuted_share() / 100);
+        self.blame_last_move(node.query.depth);
         if let Some(mv) = node
             .entry
             .mv
