@@ -148,6 +148,9 @@ pub fn sparse_products(cpu: Cpu, inputs: &[u8; 3072], weights: &[Block; 768]) ->
         // SAFETY: a `Cpu` names only an instruction set that was detected.
         #[cfg(target_arch = "x86_64")]
         Isa::Avx512 => unsafe { sparse_products_avx512(inputs, weights) },
+        // SAFETY: as above.
+        #[cfg(target_arch = "x86_64")]
+        Isa::Avx2 => unsafe { sparse_products_avx2(inputs, weights) },
         _ => {
             let mut sums = [0; 16];
             for (four, block) in inputs.as_chunks::<4>().0.iter().zip(weights) {
@@ -161,6 +164,35 @@ pub fn sparse_products(cpu: Cpu, inputs: &[u8; 3072], weights: &[Block; 768]) ->
             sums
         }
     }
+}
+
+#[cfg(all(feature = "train", target_arch = "x86_64"))]
+#[target_feature(enable = "avx2,bmi1")]
+fn sparse_products_avx2(inputs: &[u8; 3072], weights: &[Block; 768]) -> [i32; 16] {
+    use std::arch::x86_64::*;
+
+    use bytemuck::cast;
+
+    let (zero, ones) = (_mm256_setzero_si256(), _mm256_set1_epi16(1));
+    let mut sums = [zero; 2];
+    for (inputs, weights) in inputs.as_chunks::<256>().0.iter().zip(weights.as_chunks::<64>().0) {
+        // A bit for each four that is not zero. Inputs are below 128, so no four is negative.
+        let mut live = 0_u64;
+        for (nth, &bytes) in inputs.as_chunks::<32>().0.iter().enumerate() {
+            let bits = _mm256_movemask_ps(cast(_mm256_cmpgt_epi32(cast(bytes), zero)));
+            live |= (bits as u64) << (8 * nth);
+        }
+        while live != 0 {
+            let at = live.trailing_zeros() as usize;
+            live &= live - 1;
+            let four = _mm256_set1_epi32(cast(inputs.as_chunks::<4>().0[at]));
+            for (sum, weights) in sums.iter_mut().zip(cast::<_, [__m256i; 2]>(weights[at])) {
+                let products = _mm256_madd_epi16(_mm256_maddubs_epi16(four, weights), ones);
+                *sum = _mm256_add_epi32(*sum, products);
+            }
+        }
+    }
+    cast(sums)
 }
 
 #[cfg(all(feature = "train", target_arch = "x86_64"))]
