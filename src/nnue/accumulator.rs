@@ -2,7 +2,7 @@
 
 use super::features::{PieceChange, Stage, View};
 use super::layers::Weights;
-use super::threats::Scene;
+use super::threats::{Scene, ThreatChange};
 use super::{Accumulator, Network, Row, UNITS_PER_LOGIT, WIDTH};
 use crate::chess::{Board, Color, Piece, Played, Position, Role};
 use crate::cpu::{Cpu, prefetch};
@@ -131,7 +131,7 @@ impl Evaluator {
         let (stage, _) = Stage::and_bucket(position.board());
         for side in Color::ALL {
             let row = View::new(stage, side, position.king(side)).input(played.placed(), played.to);
-            self.network.stage(stage).pieces[row].as_chunks::<64>().0.iter().for_each(prefetch);
+            prefetch_row(&self.network.stage(stage).pieces[row]);
         }
     }
 
@@ -149,14 +149,24 @@ impl Evaluator {
             base -= 1;
         }
         if self.plies[base].pieces[at] != Some(stage) {
-            return self.refresh_pieces(cpu, board, stage, side, view);
+            self.refresh_pieces(cpu, board, stage, side, view);
+            if base < self.top {
+                self.share_with_parent(stage, side, view);
+            }
+            return;
         }
         for ply in base + 1..=self.top {
             if let (Some(played), [.., before, after]) =
                 (&self.plies[ply].played, &mut self.sums[..=ply])
             {
                 let weights = self.network.stage(stage);
-                follow_move(weights, view, played, &before[at].pieces, &mut after[at].pieces);
+                follow_move::<FORWARDS>(
+                    weights,
+                    view,
+                    played,
+                    &before[at].pieces,
+                    &mut after[at].pieces,
+                );
             }
             self.plies[ply].pieces[at] = Some(stage);
         }
@@ -178,6 +188,27 @@ impl Evaluator {
         self.plies[self.top].pieces[side.index()] = Some(stage);
     }
 
+    /// Works the parent's sum out backwards from a refreshed one in the same view, so that its other
+    /// children need no refresh.
+    #[inline(always)]
+    fn share_with_parent(&mut self, stage: Stage, side: Color, view: View) {
+        let (top, at) = (self.top, side.index());
+        if let (Some(played), [.., before, after]) =
+            (&self.plies[top].played, &mut self.sums[..=top])
+            && self.plies[top - 1].pieces[at].is_none()
+        {
+            let weights = self.network.stage(stage);
+            follow_move::<BACKWARDS>(
+                weights,
+                view,
+                played,
+                &after[at].pieces,
+                &mut before[at].pieces,
+            );
+            self.plies[top - 1].pieces[at] = Some(stage);
+        }
+    }
+
     /// Sums both sides' threats, by how they differ from those of a position nearby. The parent is
     /// the nearest, but the search often takes its score from the hash table and never asks for
     /// its sums. The last position at this ply, usually a sibling, then serves instead.
@@ -194,44 +225,75 @@ impl Evaluator {
         };
         let (squares, nearest) = distance(top.saturating_sub(1)).min(distance(top));
         let base = if squares == usize::MAX { BLANK } else { nearest };
-        let scene = Scene::of(board);
-        let (scenes, plies) = ([&self.summed[base].scene, &scene], [base, top]);
-        self.network.stage(stage).follow_threats(cpu, flips, scenes, &mut self.sums[..], plies);
+        let (weights, scene) = (self.network.stage(stage), Scene::of(board));
+        let mut change = ThreatChange::default();
+        change.set(
+            cpu,
+            &self.summed[base].scene,
+            &scene,
+            #[inline(always)]
+            |threat| {
+                for flip in flips {
+                    prefetch_row(&weights.threats[usize::from(threat ^ flip)])
+                }
+            },
+        );
+        for (at, flip) in flips.into_iter().enumerate() {
+            self.sums[top][at].threats =
+                weights.sum_threats(&self.sums[base][at].threats, &change, flip);
+        }
         self.summed[top] = Summed { scene, weights: (stage, flips) };
     }
 }
 
 #[inline(always)]
-fn follow_move(weights: &Weights, view: View, played: &Played, before: &Row, after: &mut Row) {
+fn prefetch_row(row: &[i8]) {
+    row.as_chunks::<64>().0.iter().for_each(prefetch);
+}
+
+const FORWARDS: i16 = 1;
+const BACKWARDS: i16 = -1;
+
+/// Makes `sum` what `start` is once a move has been made, or taken back.
+#[inline(always)]
+fn follow_move<const WAY: i16>(
+    weights: &Weights,
+    view: View,
+    played: &Played,
+    start: &Row,
+    sum: &mut Row,
+) {
     let row = |piece, square| &weights.pieces[view.input(piece, square)];
     let (left, arrived) = (row(played.piece, played.from), row(played.placed(), played.to));
     if let Some((victim, square)) = played.captured {
-        combine(before, [arrived], [left, row(victim, square)], after);
+        combine::<WAY, _, _>(start, [arrived], [left, row(victim, square)], sum);
     } else if let Some((from, to)) = played.rook {
         let rook = Piece::new(played.piece.color(), Role::Rook);
-        combine(before, [arrived, row(rook, to)], [left, row(rook, from)], after);
+        combine::<WAY, _, _>(start, [arrived, row(rook, to)], [left, row(rook, from)], sum);
     } else {
-        combine(before, [arrived], [left], after);
+        combine::<WAY, _, _>(start, [arrived], [left], sum);
     }
 }
 
 /// A plain loop: the compiler turns it into the widest vectors that `Cpu::run` allows.
 #[inline(always)]
-fn combine<const A: usize, const R: usize>(
-    before: &Row,
+fn combine<const WAY: i16, const A: usize, const R: usize>(
+    start: &Row,
     added: [&[i8; WIDTH]; A],
     removed: [&[i8; WIDTH]; R],
-    after: &mut Row,
+    sum: &mut Row,
 ) {
     for at in 0..WIDTH {
-        let sum = added.iter().fold(before[at], |sum, row| sum.wrapping_add(row[at].into()));
-        after[at] = removed.iter().fold(sum, |sum, row| sum.wrapping_sub(row[at].into()));
+        let weight = |row: &[i8; WIDTH]| WAY * i16::from(row[at]);
+        let value = added.iter().fold(start[at], |value, row| value.wrapping_add(weight(row)));
+        sum[at] = removed.iter().fold(value, |value, row| value.wrapping_sub(weight(row)));
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::nnue::THREAT_WIDTH;
 
     /// Inputs' weights that differ in every stage and bucket, with the embedded network's outputs.
     fn random_network() -> Network {
@@ -248,18 +310,27 @@ mod tests {
         Network::of([&stages[0], &stages[1]]).unwrap()
     }
 
+    fn exact_threats(network: &Network, position: &Position, side: Color) -> [i16; THREAT_WIDTH] {
+        let (scene, (stage, _)) =
+            (Scene::of(position.board()), Stage::and_bucket(position.board()));
+        let flip = View::new(stage, side, position.king(side)).threat_flip();
+        let mut sums = [0; _];
+        for threat in scene.without(Cpu::best(), &Scene::EMPTY) {
+            let row = network.stage(stage).threats[usize::from(threat ^ flip)];
+            sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += i16::from(weight));
+        }
+        sums
+    }
+
     /// One side's sums, row by row from nothing.
     fn recomputed(network: &Network, position: &Position, side: Color) -> Accumulator {
         let (board, (stage, _)) = (position.board(), Stage::and_bucket(position.board()));
         let (weights, view) = (network.stage(stage), View::new(stage, side, position.king(side)));
         let pieces = board.pieces_on(board.occupied()).map(|(at, piece)| view.input(piece, at));
         let pieces: Vec<_> = pieces.chain([view.bias()]).map(|row| &weights.pieces[row]).collect();
-        let scene = Scene::of(board);
-        let all = scene.without(Cpu::best(), &Scene::EMPTY);
-        let threats = all.map(|row| &weights.threats[usize::from(row ^ view.threat_flip())]);
         Accumulator {
             pieces: std::array::from_fn(|at| pieces.iter().map(|row| i16::from(row[at])).sum()),
-            threats: std::array::from_fn(|at| threats.clone().map(|row| i16::from(row[at])).sum()),
+            threats: exact_threats(network, position, side).map(|sum| sum as i8),
         }
     }
 
@@ -296,6 +367,24 @@ mod tests {
                 }
             }
         }
+    }
+
+    /// Even after random moves, which leave far more pieces hanging than a game would.
+    #[test]
+    fn the_embedded_networks_threats_hardly_ever_wrap_around() {
+        let (network, mut rng) = (Network::embedded().unwrap(), fastrand::Rng::with_seed(5));
+        let (mut sums, mut wrapped) = (0, 0);
+        for start in (0..20).flat_map(|_| crate::search::bench_positions()) {
+            let wander =
+                |at: Position, _| rng.choice(at.legal_moves()).map_or(at, |mv| at.after(mv));
+            let position = (0..8).fold(start, wander);
+            for side in Color::ALL {
+                let exact = exact_threats(&network, &position, side);
+                sums += exact.len();
+                wrapped += exact.iter().filter(|&&sum| i8::try_from(sum).is_err()).count();
+            }
+        }
+        assert!(wrapped * 100_000 <= sums, "{wrapped} of {sums}");
     }
 
     #[test]

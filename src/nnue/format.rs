@@ -16,7 +16,7 @@ use super::{WIDTH, version3};
 use crate::memory::Pages;
 
 const MAGIC: &[u8; 8] = b"KOUPNNUE";
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 const SHAPE: [u32; 3] = [KING_BUCKETS as u32, WIDTH as u32, OUTPUT_BUCKETS as u32];
 const HEADER_SIZE: usize = MAGIC.len() + 5 * 4;
 const FILE_SIZE: usize = HEADER_SIZE + size_of::<Stages>();
@@ -204,7 +204,7 @@ mod tests {
             Network::from_bytes(&bytes).err()
         };
         assert!(matches!(flipped(0), Some(NetworkError::Magic)));
-        assert!(matches!(flipped(8), Some(NetworkError::Version(6))));
+        assert!(matches!(flipped(8), Some(NetworkError::Version(7))));
         assert!(matches!(flipped(16), Some(NetworkError::Shape(_))));
         assert!(matches!(flipped(100_000), Some(NetworkError::Checksum)));
         for length in [8, 20, FILE_SIZE - 1] {

@@ -41,7 +41,8 @@ fn portable(values: [&Accumulator; 2], weights: &ByHead<Row>) -> ByHead<i32> {
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! kernel {
     ($name:ident, $feature:literal, $arch:ident, $vector:ty, $sums:ty, $lanes:literal,
-     $splat:ident, $add:ident, $min:ident, $max:ident, $multiply:ident, $add_products:expr, $add_pairs:expr) => {
+     $splat:ident, $widen:ident, $add:ident, $min:ident, $max:ident, $multiply:ident,
+     $add_products:expr, $add_pairs:expr) => {
         mod $name {
             use std::arch::$arch::*;
 
@@ -68,7 +69,8 @@ macro_rules! kernel {
                 };
                 for at in 0..THREAT_WIDTH / (2 * $lanes) {
                     for (side, Accumulator { pieces, threats }) in values.into_iter().enumerate() {
-                        weigh(side, at, $add(load(pieces, at), load(threats, at)));
+                        let threats = bytemuck::cast(threats.as_chunks::<{ 2 * $lanes }>().0[at]);
+                        weigh(side, at, $add(load(pieces, at), $widen(threats)));
                     }
                 }
                 for at in THREAT_WIDTH / (2 * $lanes)..WIDTH / (2 * $lanes) {
@@ -94,7 +96,8 @@ macro_rules! kernel {
 #[cfg(target_arch = "x86_64")]
 kernel! {
     avx2, "avx2", x86_64, __m256i, __m256i, 8,
-    _mm256_set1_epi16, _mm256_add_epi16, _mm256_min_epi16, _mm256_max_epi16, _mm256_mullo_epi16,
+    _mm256_set1_epi16, _mm256_cvtepi8_epi16,
+    _mm256_add_epi16, _mm256_min_epi16, _mm256_max_epi16, _mm256_mullo_epi16,
     |sum, a, b| _mm256_add_epi32(sum, _mm256_madd_epi16(a, b)),
     _mm256_hadd_epi32
 }
@@ -102,7 +105,8 @@ kernel! {
 #[cfg(target_arch = "x86_64")]
 kernel! {
     avx512, "avx512f,avx512bw,avx512vnni", x86_64, __m512i, __m512i, 16,
-    _mm512_set1_epi16, _mm512_add_epi16, _mm512_min_epi16, _mm512_max_epi16, _mm512_mullo_epi16,
+    _mm512_set1_epi16, _mm512_cvtepi8_epi16,
+    _mm512_add_epi16, _mm512_min_epi16, _mm512_max_epi16, _mm512_mullo_epi16,
     _mm512_dpwssd_epi32,
     |a, b| {
         let (a, b) = (_mm512_castsi512_ps(a), _mm512_castsi512_ps(b));
@@ -114,7 +118,7 @@ kernel! {
 #[cfg(target_arch = "aarch64")]
 kernel! {
     neon, "neon", aarch64, int16x8_t, int32x4_t, 4,
-    vdupq_n_s16, vaddq_s16, vminq_s16, vmaxq_s16, vmulq_s16,
+    vdupq_n_s16, vmovl_s8, vaddq_s16, vminq_s16, vmaxq_s16, vmulq_s16,
     |sum, a, b| vmlal_high_s16(vmlal_s16(sum, vget_low_s16(a), vget_low_s16(b)), a, b),
     vpaddq_s32
 }
@@ -129,6 +133,17 @@ pub fn nonzero_lanes(cpu: Cpu, lanes: &[u64; 16]) -> u32 {
             use std::arch::x86_64::_mm512_test_epi64_mask as test;
             let [low, high] = bytemuck::cast(*lanes);
             u32::from(test(low, low)) | u32::from(test(high, high)) << 8
+        },
+        // SAFETY: as above.
+        #[cfg(target_arch = "x86_64")]
+        Isa::Avx2 => unsafe {
+            use std::arch::x86_64::*;
+            let (vectors, mut zeros) = (bytemuck::cast::<_, [__m256i; 4]>(*lanes), 0);
+            for (nth, vector) in vectors.into_iter().enumerate() {
+                let is_zero = _mm256_cmpeq_epi64(vector, _mm256_setzero_si256());
+                zeros |= _mm256_movemask_pd(_mm256_castsi256_pd(is_zero)) << (4 * nth);
+            }
+            zeros as u32 ^ 0xffff
         },
         _ => (0..16).fold(0, |bits, at| bits | u32::from(lanes[at] != 0) << at),
     }
@@ -236,7 +251,7 @@ mod tests {
         for largest in [300, i16::MAX].repeat(100) {
             let mut row = |limit: i16| -> Row { std::array::from_fn(|_| rng.i16(-limit..=limit)) };
             let values = [(); 2].map(|()| {
-                let threats = *row(largest).first_chunk().unwrap();
+                let threats = row(largest).first_chunk().unwrap().map(|value| value as i8);
                 Accumulator { pieces: row(largest), threats }
             });
             let weights = [[(); HEADS]; 2].map(|heads| heads.map(|()| row(largest)));

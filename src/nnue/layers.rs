@@ -1,9 +1,12 @@
 //! The network's layers, as playing and training both run them.
 
+use std::num::Wrapping;
+use std::ops::{Add, Sub};
+
 use super::features::{Change, INPUTS, KING_BUCKETS, OUTPUT_BUCKETS, PieceChange};
 use super::mixer::{Heads, Mixer};
-use super::threats::{Scene, THREATS};
-use super::{Accumulator, ByHead, HEADS, INPUT_ONE, OUTPUT_ONE, Row, THREAT_WIDTH, WIDTH, kernels};
+use super::threats::{THREATS, ThreatChange};
+use super::{Accumulator, ByHead, HEADS, INPUT_ONE, OUTPUT_ONE, Row, ThreatRow, WIDTH, kernels};
 use crate::chess::Color;
 use crate::cpu::{Cpu, Isa};
 
@@ -13,7 +16,7 @@ use crate::cpu::{Cpu, Isa};
 #[repr(C, align(64))]
 pub struct Weights {
     pub pieces: [[i8; WIDTH]; KING_BUCKETS * INPUTS],
-    pub threats: [[i8; THREAT_WIDTH]; THREATS],
+    pub threats: [ThreatRow; THREATS],
     /// For the side to move, then its opponent.
     pub outputs: [ByHead<Row>; OUTPUT_BUCKETS],
     pub mixers: [Mixer; OUTPUT_BUCKETS],
@@ -23,55 +26,28 @@ impl Weights {
     /// Makes `sum` what `start` is after a change.
     #[inline(always)]
     pub fn sum_pieces(&self, cpu: Cpu, start: &Row, change: &PieceChange, sum: &mut Row) {
-        change.apply(cpu, &self.pieces, 0, start, sum);
-    }
-
-    /// Makes both sides' threats in `sums[to]` those in `sums[from]`, changed as the scene has.
-    #[inline(always)]
-    pub fn follow_threats(
-        &self,
-        cpu: Cpu,
-        flips: [u16; 2],
-        scenes: [&Scene; 2],
-        sums: &mut [[Accumulator; 2]],
-        plies: [usize; 2],
-    ) {
-        // As much of each side's sum at a time as the registers hold.
+        // As much at a time as the compiler keeps in registers.
         match cpu.isa() {
             #[cfg(target_arch = "x86_64")]
-            Isa::Avx512 => self.follow_by_tiles::<384>(cpu, flips, scenes, sums, plies),
-            Isa::Portable => self.follow_by_tiles::<48>(cpu, flips, scenes, sums, plies),
+            Isa::Avx512 => self.sum_by_tiles::<384>(start, change, sum),
+            Isa::Portable => self.sum_by_tiles::<96>(start, change, sum),
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-            _ => self.follow_by_tiles::<96>(cpu, flips, scenes, sums, plies),
+            _ => self.sum_by_tiles::<128>(start, change, sum),
         }
     }
 
-    /// Finding the next threat overlaps with adding the last one's rows, so it costs little.
     #[inline(always)]
-    fn follow_by_tiles<const TILE: usize>(
-        &self,
-        cpu: Cpu,
-        flips: [u16; 2],
-        [before, after]: [&Scene; 2],
-        sums: &mut [[Accumulator; 2]],
-        [from, to]: [usize; 2],
-    ) {
-        let (come, gone) = (after.without(cpu, before), before.without(cpu, after));
-        for nth in 0..THREAT_WIDTH / TILE {
-            let tile = |row: u16| &self.threats[usize::from(row)].as_chunks::<TILE>().0[nth];
-            let mut white = sums[from][0].threats.as_chunks::<TILE>().0[nth];
-            let mut black = sums[from][1].threats.as_chunks::<TILE>().0[nth];
-            for threat in come.clone() {
-                fold_in(&mut white, tile(threat ^ flips[0]), i16::wrapping_add);
-                fold_in(&mut black, tile(threat ^ flips[1]), i16::wrapping_add);
-            }
-            for threat in gone.clone() {
-                fold_in(&mut white, tile(threat ^ flips[0]), i16::wrapping_sub);
-                fold_in(&mut black, tile(threat ^ flips[1]), i16::wrapping_sub);
-            }
-            sums[to][0].threats.as_chunks_mut().0[nth] = white;
-            sums[to][1].threats.as_chunks_mut().0[nth] = black;
+    fn sum_by_tiles<const TILE: usize>(&self, start: &Row, change: &PieceChange, sum: &mut Row) {
+        const { assert!(WIDTH.is_multiple_of(TILE)) };
+        for (nth, out) in sum.as_chunks_mut::<TILE>().0.iter_mut().enumerate() {
+            *out = change.tile(&self.pieces, 0, start, nth);
         }
+    }
+
+    /// What one side's threats sum to after a change. The whole sum fits the registers.
+    #[inline(always)]
+    pub fn sum_threats(&self, start: &ThreatRow, change: &ThreatChange, flip: u16) -> ThreatRow {
+        change.tile(&self.threats, flip, start, 0)
     }
 
     /// What the mixer is given for White's and Black's sums.
@@ -89,70 +65,38 @@ impl Weights {
 }
 
 impl<const MOST: usize> Change<MOST> {
-    /// Makes `sum` the `start` with the change's rows added and taken away. Their numbers have the
-    /// bits of `flip` flipped.
+    /// The `nth` tile of `start` with the change's rows added and taken away, wrapping around. It
+    /// stays in registers throughout. The rows' numbers have the bits of `flip` flipped.
     #[inline(always)]
-    pub fn apply<W: Copy + Into<i16>, const N: usize>(
+    pub fn tile<Sum: Copy, Weight: Copy + Into<Sum>, const N: usize, const TILE: usize>(
         &self,
-        cpu: Cpu,
-        rows: &[[W; N]],
+        rows: &[[Weight; N]],
         flip: u16,
-        start: &[i16; N],
-        sum: &mut [i16; N],
-    ) {
-        // As much at a time as the compiler keeps in registers.
-        match cpu.isa() {
-            #[cfg(target_arch = "x86_64")]
-            Isa::Avx512 => self.apply_by_tiles::<W, N, 384>(rows, flip, start, sum),
-            Isa::Portable => self.apply_by_tiles::<W, N, 96>(rows, flip, start, sum),
-            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-            _ => self.apply_by_tiles::<W, N, 128>(rows, flip, start, sum),
-        }
-    }
-
-    #[inline(always)]
-    fn apply_by_tiles<W: Copy + Into<i16>, const N: usize, const TILE: usize>(
-        &self,
-        rows: &[[W; N]],
-        flip: u16,
-        start: &[i16; N],
-        sum: &mut [i16; N],
-    ) {
-        const { assert!(N.is_multiple_of(TILE)) };
-        for (nth, out) in sum.as_chunks_mut::<TILE>().0.iter_mut().enumerate() {
-            *out = self.tile(rows, flip, start, nth);
-        }
-    }
-
-    /// The `nth` tile of `start` after the change. It stays in registers while every row is added.
-    #[inline(always)]
-    pub fn tile<W: Copy + Into<i16>, const N: usize, const TILE: usize>(
-        &self,
-        rows: &[[W; N]],
-        flip: u16,
-        start: &[i16; N],
+        start: &[Sum; N],
         nth: usize,
-    ) -> [i16; TILE] {
+    ) -> [Sum; TILE]
+    where
+        Wrapping<Sum>: Add<Output = Wrapping<Sum>> + Sub<Output = Wrapping<Sum>>,
+    {
         let tile = |row: u16| &rows[usize::from(row ^ flip)].as_chunks::<TILE>().0[nth];
         let mut values = start.as_chunks::<TILE>().0[nth];
         for &row in &self.added {
-            fold_in(&mut values, tile(row), i16::wrapping_add);
+            fold_in(&mut values, tile(row), Wrapping::add);
         }
         for &row in &self.removed {
-            fold_in(&mut values, tile(row), i16::wrapping_sub);
+            fold_in(&mut values, tile(row), Wrapping::sub);
         }
         values
     }
 }
 
 #[inline(always)]
-fn fold_in<W: Copy + Into<i16>, const N: usize>(
-    values: &mut [i16; N],
-    row: &[W; N],
-    operation: impl Fn(i16, i16) -> i16,
+fn fold_in<Sum: Copy, Weight: Copy + Into<Sum>, const N: usize>(
+    values: &mut [Sum; N],
+    row: &[Weight; N],
+    operation: impl Fn(Wrapping<Sum>, Wrapping<Sum>) -> Wrapping<Sum>,
 ) {
-    values
-        .iter_mut()
-        .zip(row)
-        .for_each(|(value, &weight)| *value = operation(*value, weight.into()));
+    values.iter_mut().zip(row).for_each(|(value, &weight)| {
+        *value = operation(Wrapping(*value), Wrapping(weight.into())).0
+    });
 }

@@ -47,13 +47,18 @@ pub fn to_centipawns(units: i32) -> i32 {
 /// A sum of inputs' rows, or the output weights for one.
 pub type Row = [i16; WIDTH];
 
+/// A threat's weights, or a sum of them. Summing in 8 bits takes a quarter of the instructions.
+/// Wrapping around on the way loses nothing: only a whole board's sum has to fit, and training
+/// keeps that small.
+pub type ThreatRow = [i8; THREAT_WIDTH];
+
 /// One side's sums. They are kept apart because most king moves change every piece's row, but few
 /// change the threats'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub struct Accumulator {
     pub pieces: Row,
-    pub threats: [i16; THREAT_WIDTH],
+    pub threats: ThreatRow,
 }
 
 impl Accumulator {
@@ -61,7 +66,7 @@ impl Accumulator {
     #[inline(always)]
     pub fn total(&self) -> Row {
         let mut total = self.pieces;
-        total.iter_mut().zip(&self.threats).for_each(|(x, &y)| *x = x.wrapping_add(y));
+        total.iter_mut().zip(&self.threats).for_each(|(x, &y)| *x = x.wrapping_add(y.into()));
         total
     }
 }

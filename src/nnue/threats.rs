@@ -7,6 +7,7 @@
 
 use std::num::NonZero;
 
+use super::features::Change;
 use super::kernels::nonzero_lanes;
 use crate::chess::{Board, Color, Piece, Role, Square, SquareSet, attacks};
 use crate::cpu::Cpu;
@@ -33,6 +34,9 @@ static FIRST_NUMBER: [[u16; 16]; 16] = {
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Targets([u64; 16]);
+
+/// Threats by their numbers. On the strangest board, each kind of piece bears on each square.
+pub type ThreatChange = Change<{ Piece::COUNT * 64 }>;
 
 /// A board with its threats.
 #[derive(Clone, Copy)]
@@ -90,6 +94,22 @@ impl Scene {
             targets.0[at] &= !(other.targets.0[at] & same_victim);
         }
         Threats { board: &self.board, attackers: nonzero_lanes(cpu, &targets.0), targets }
+    }
+}
+
+impl ThreatChange {
+    /// Becomes the change from one scene to another. Each new threat is shown to `on_new` as soon
+    /// as it is found.
+    #[inline(always)]
+    pub fn set(&mut self, cpu: Cpu, before: &Scene, after: &Scene, on_new: impl Fn(u16)) {
+        self.clear();
+        for threat in after.without(cpu, before) {
+            on_new(threat);
+            self.added.push(threat);
+        }
+        for threat in before.without(cpu, after) {
+            self.removed.push(threat);
+        }
     }
 }
 

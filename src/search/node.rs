@@ -272,9 +272,6 @@ impl Searcher<'_> {
             self.frame(0).tried = number;
             self.enter(position, mv, &mut child);
             self.frame(-1).history = history;
-            if let Some(next) = picker.upcoming_quiet() {
-                self.memory.table.prefetch(position, next);
-            }
             if node.entry.result.is_none() {
                 self.anticipate(&child);
             }

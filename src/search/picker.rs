@@ -156,12 +156,6 @@ impl<'a> Picker<'a> {
         self.buffer.put_off.get(self.bad_given - 1)?.mv()
     }
 
-    /// While quiet moves are being handed out, the next of them.
-    #[inline(always)]
-    pub fn upcoming_quiet(&self) -> Option<Move> {
-        self.upcoming.mv().filter(|_| self.stage == Stage::Quiet && self.wants_quiets)
-    }
-
     #[inline(always)]
     fn take_best(&mut self) -> Option<Ranked> {
         loop {

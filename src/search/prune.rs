@@ -199,7 +199,7 @@ impl Searcher<'_> {
     fn reverse_futility_lead(&mut self, node: &Node, eval: Score) -> i32 {
         let last = *self.frame(-1);
         let is_worsening = last.eval.is_some_and(|before| -eval < before);
-        let is_quiet = |mv: Move| node.position.board()[mv.to()].is_none();
+        let is_quiet = |mv: Move| !node.position.is_noisy(mv);
         reverse_futility_margin() * node.query.depth
             - reverse_futility_improving() * i32::from(node.improving)
             - reverse_futility_worsening() * i32::from(is_worsening)

@@ -15,7 +15,7 @@ use crate::nnue::Network;
 /// The share of games that start from the leaf of a real search.
 const FROM_LEAVES: f32 = 0.5;
 /// Of the other games, the share that start from a random ending; and the same of the searches' own.
-const FROM_ENDINGS: f32 = 0.5;
+const FROM_ENDINGS: f32 = 0.35;
 const SEARCHES_FROM_ENDINGS: f32 = 0.25;
 /// Most random endings are easy, so a game starts from the hardest of this many.
 const ENDINGS_TRIED: usize = 12;

@@ -16,15 +16,15 @@ use bytemuck::{Pod, Zeroable};
 use fastrand::Rng;
 
 use super::samples::{Family, MAX_MEMBERS};
-use super::slopes::{differentiate, unmix};
-use crate::chess::{Board, Color, Piece};
+use super::slopes::{differentiate, unmix, with_restraint};
+use crate::chess::{Board, Color};
 use crate::cpu::Cpu;
 use crate::nnue::features::{
     Change, INPUTS, KING_BUCKETS, OUTPUT_BUCKETS, PieceChange, Stage, View,
 };
 use crate::nnue::layers::Weights;
 use crate::nnue::mixer::{Heads, Mixer};
-use crate::nnue::threats::{Scene, THREATS};
+use crate::nnue::threats::{Scene, THREATS, ThreatChange};
 use crate::nnue::{Accumulator, ByHead, CENTIPAWNS_PER_LOGIT, Row, THREAT_WIDTH, WIDTH};
 
 /// About how strongly the errors of a family's members are correlated.
@@ -63,9 +63,6 @@ pub struct Gradient {
     pub outputs: [ByHead<Floats>; OUTPUT_BUCKETS],
     pub mixers: [Floats; OUTPUT_BUCKETS],
 }
-
-/// Threats by their numbers. On the strangest board, each kind of piece bears on each square.
-type ThreatChange = Change<{ Piece::COUNT * 64 }>;
 
 /// One side's accumulator, as changes to the shared board's or to nothing.
 #[derive(Default)]
@@ -158,7 +155,7 @@ impl<'a> Student<'a> {
         }
         // One side at a time, so that its output weights stay in the fastest cache.
         for (at, shared) in self.shared.recipes.iter().enumerate() {
-            let mut of_shared = Accumulator::zeroed();
+            let (mut shared_pieces, mut shared_threats) = ([0; WIDTH], [0; THREAT_WIDTH]);
             for (trace, slopes) in traces.iter().zip(&head_slopes) {
                 let (recipe, row) = (&trace.recipes[at], at ^ trace.turn.index());
                 let leverage = &self.model.leverage[trace.bucket][row];
@@ -171,15 +168,16 @@ impl<'a> Student<'a> {
                     leverage,
                     output_slopes,
                 );
-                gradient.distribute(recipe, &values, &values);
+                let by_threats = with_restraint(&values, &trace.sums[at].threats);
+                gradient.distribute(recipe, &values, &by_threats);
                 if recipe.pieces_on_shared {
-                    gather(&mut of_shared.pieces, &values, i16::saturating_add);
+                    gather(&mut shared_pieces, &values, i16::saturating_add);
                 }
                 if recipe.threats_on_shared {
-                    gather(&mut of_shared.threats, &values, i16::saturating_add);
+                    gather(&mut shared_threats, &by_threats, i16::saturating_add);
                 }
             }
-            gradient.distribute(shared, &of_shared.pieces, &of_shared.threats);
+            gradient.distribute(shared, &shared_pieces, &shared_threats);
         }
     }
 }
@@ -230,11 +228,8 @@ impl Trace {
             weights.sum_pieces(cpu, &start.pieces, &recipe.pieces, &mut sum.pieces);
 
             let (before, start) = base(recipe.threats_on_shared);
-            recipe.threats.clear();
-            recipe.threats.added.extend(scene.without(cpu, before));
-            recipe.threats.removed.extend(before.without(cpu, scene));
-            let (rows, flip) = (&weights.threats, view.threat_flip());
-            recipe.threats.apply(cpu, rows, flip, &start.threats, &mut sum.threats);
+            recipe.threats.set(cpu, before, scene, |_| ());
+            sum.threats = weights.sum_threats(&start.threats, &recipe.threats, view.threat_flip());
         }
     }
 }
@@ -302,7 +297,7 @@ mod tests {
     use super::super::optimiser::Optimiser;
     use super::super::samples::{Label, write_family};
     use super::*;
-    use crate::Position;
+    use crate::chess::{Piece, Position};
     use crate::memory::Pages;
     use crate::nnue::{INPUT_ONE, OUTPUT_ONE};
 

@@ -3,7 +3,10 @@
 
 use super::model::Floats;
 use crate::nnue::mixer::{Heads, Mixer, TERMS, nearest};
-use crate::nnue::{HEADS, INPUT_ONE, Row};
+use crate::nnue::{HEADS, INPUT_ONE, Row, THREAT_WIDTH, ThreatRow};
+
+/// A sum of threats beyond this is pulled back, well before it would wrap around.
+const RESTRAINT: i16 = 80;
 
 /// The heads' gradient, given the logit's. The mixer's own is added to `gradient`.
 #[inline(always)]
@@ -60,5 +63,28 @@ pub fn differentiate(
         }
         let rising = if value < ONE { value } else { 0.0 };
         *slot = nearest(rising.mul_add(pull, dither)) as i16;
+    }
+}
+
+/// The gradient of the threats' sums: the accumulator's, and that of a penalty for large sums.
+#[inline(always)]
+pub fn with_restraint(slopes: &Row, threats: &ThreatRow) -> [i16; THREAT_WIDTH] {
+    let mut restrained = [0; _];
+    for at in 0..THREAT_WIDTH {
+        let sum = i16::from(threats[at]);
+        restrained[at] = slopes[at].saturating_add(sum - sum.clamp(-RESTRAINT, RESTRAINT));
+    }
+    restrained
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_large_sums_of_threats_are_pulled_back() {
+        let mut threats = [0; _];
+        threats[..5].copy_from_slice(&[80, -80, 81, 127, -128]);
+        assert_eq!(with_restraint(&[3; _], &threats)[..6], [3, 3, 4, 50, -45, 3]);
     }
 }

@@ -226,5 +226,5 @@ fn the_extras_answer() {
 /// any processor.
 #[test]
 fn the_bench_count_is_the_one_last_recorded() {
-    assert_eq!(run(&["bench"], "").out.split(' ').next(), Some("785717"));
+    assert_eq!(run(&["bench"], "").out.split(' ').next(), Some("726603"));
 }
